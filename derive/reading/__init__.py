@@ -4,8 +4,8 @@
 """
 
 from derive.reading.editing import Edit, small_edits
-from derive.reading.meaning.relations import Link
-from derive.reading.meaning.unspecified import Undefined
+from derive.reading.meaning.claims.relations import Link
+from derive.reading.meaning.guessing.unspecified import Undefined
 from derive.reading.names import python_name
 from derive.reading.setting import Given
 from derive.reading.statements import (

@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 from derive.expr import DeriveError, Givens, ShapeError, Symbol, Unreadable
 from derive.reading import limits
-from derive.reading.meaning.choices import Choices, Guess, fitting_readings
-from derive.reading.meaning.closing import closed_givens, settle_sizes
-from derive.reading.meaning.context import Context
-from derive.reading.meaning.definitions import shallow
-from derive.reading.meaning.givens import Clause, clauses_of, names_in, take_givens
-from derive.reading.meaning.randomness import with_randomness
-from derive.reading.meaning.scope import Scope
-from derive.reading.meaning.symbols import likely_kind
-from derive.reading.meaning.usage import INDEX_LETTERS, usage_in
+from derive.reading.meaning.claims.givens import Clause, clauses_of, names_in, take_givens
+from derive.reading.meaning.guessing.randomness import with_randomness
+from derive.reading.meaning.guessing.usage import INDEX_LETTERS, usage_in
+from derive.reading.meaning.names.definitions import shallow
+from derive.reading.meaning.names.symbols import likely_kind
+from derive.reading.meaning.state.choices import Choices, Guess, fitting_readings
+from derive.reading.meaning.state.closing import closed_givens, settle_sizes
+from derive.reading.meaning.state.context import Context
+from derive.reading.meaning.state.scope import Scope
 from derive.reading.stock import given_texts
 from derive.reading.text.parser import parse
 from derive.reading.text.syntax import Name, Source, Syntax, keys_in

@@ -25,13 +25,14 @@ from derive.expr import (
     walk,
 )
 from derive.reading import limits
-from derive.reading.meaning import families, unspecified
-from derive.reading.meaning.choices import Guess
-from derive.reading.meaning.givens import Clause, clauses_of, with_implied_for
-from derive.reading.meaning.labels import is_label, without_labels
-from derive.reading.meaning.relations import Link, claims_of, links_of
-from derive.reading.meaning.scope import Definition
-from derive.reading.meaning.unspecified import Undefined
+from derive.reading.meaning.claims.givens import Clause, clauses_of, with_implied_for
+from derive.reading.meaning.claims.labels import is_label, without_labels
+from derive.reading.meaning.claims.relations import Link, claims_of, links_of
+from derive.reading.meaning.guessing import unspecified
+from derive.reading.meaning.guessing.unspecified import Undefined
+from derive.reading.meaning.names import families
+from derive.reading.meaning.state.choices import Guess
+from derive.reading.meaning.state.scope import Definition
 from derive.reading.names import python_name
 from derive.reading.setting import Attempt, Given, readings, setting_of, several
 from derive.reading.stock import as_text

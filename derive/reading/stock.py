@@ -7,7 +7,7 @@ import sympy
 
 from derive.expr import Call, Symbol, Unreadable, latex, sizes_in, walk
 from derive.expr.stock import from_sympy, latex_name
-from derive.reading.meaning.closing import declaration
+from derive.reading.meaning.state.closing import declaration
 
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": r"\ge", "nonpositive": r"\le", "nonzero": r"\ne"}
 _PROPERTIES = ("symmetric", "orthogonal", "invertible", "diagonal", "upper_triangular", "lower_triangular")

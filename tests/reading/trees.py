@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import derive.expr as ex
 from derive.expr import SCALAR, UNIT, Shape, size
-from derive.reading.meaning.closing import declaration
+from derive.reading.meaning.state.closing import declaration
 
 N, D = size("n"), size("d")
 SHAPES = [Shape(rows, cols) for rows in (UNIT, N, D) for cols in (UNIT, N, D)]

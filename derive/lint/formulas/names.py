@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from derive.expr import DeriveError
-from derive.reading.meaning.declarations import indices_of, name_of
-from derive.reading.meaning.symbols import candidates, decorated, letter_of
-from derive.reading.meaning.usage import INDEX_LETTERS, is_transposition
+from derive.reading.meaning.claims.declarations import indices_of, name_of
+from derive.reading.meaning.guessing.usage import INDEX_LETTERS, is_transposition
+from derive.reading.meaning.names.symbols import candidates, decorated, letter_of
 from derive.reading.text import syntax as sy
 from derive.reading.text.parser import parse
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from derive.expr import DeriveError
 from derive.reading.editing.changes import Edit
 from derive.reading.editing.formulas import Editor
-from derive.reading.meaning.scope import Scope
+from derive.reading.meaning.state.scope import Scope
 from derive.reading.setting import Given, setting_of
 from derive.reading.text import syntax as sy
 from derive.reading.text.parser import parse

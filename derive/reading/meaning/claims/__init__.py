@@ -1,0 +1,1 @@
+"""What is stated about expressions, in a claim or in a given."""

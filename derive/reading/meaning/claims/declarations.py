@@ -1,0 +1,115 @@
+"""Givens that say what a name is: X ∈ ℝⁿˣᵈ, y: n, M ∈ ℕ, f: ℝᵈ → ℝ, xᵢ ∈ ℝᵈ."""
+
+from collections.abc import Sequence
+
+from derive.expr import SCALAR, UNIT, Shape, Size, Symbol
+from derive.reading.meaning.names import families, indexing, subscripts
+from derive.reading.meaning.names.symbols import SUBSCRIPTS, decorated, known
+from derive.reading.meaning.state.context import Context
+from derive.reading.meaning.state.fitting import Piece
+from derive.reading.meaning.state.scope import Signature, key_of
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Name, Syntax
+
+_NAME_SCRIPTS = (*SUBSCRIPTS, "'", "^")
+
+
+def name_of(node: Syntax) -> Name | None:
+    """The whole of `node` as a name, such as w_0^*."""
+    base, scripts = sy.unscripted(node)
+    if not isinstance(base, Name) or any(script.sign not in _NAME_SCRIPTS for script in scripts):
+        return None
+    marks = [sy.flat(script.argument) for script in scripts if script.sign == "^"]
+    return (
+        None
+        if any(mark in ("T", "⊤") or mark.lstrip("-")[:1].isdigit() for mark in marks)
+        else decorated(base, scripts)
+    )
+
+
+def indices_of(node: Syntax, letters: frozenset[str]) -> tuple[Name, tuple[Name, ...]] | None:
+    """The name and the indices of xᵢ, Kᵢⱼ or x⁽ⁱ⁾."""
+    base, scripts = sy.unscripted(node)
+    counter = subscripts.counter_of(scripts)
+    if not isinstance(base, Name) or counter is None:
+        return None
+    parts = indexing.index_parts(counter.argument, 2)
+    indices = tuple(part for part in parts if isinstance(part, Name) and part.key in letters)
+    if len({name.key for name in indices}) != len(parts) or len(parts) > 2:
+        return None
+    return decorated(base, subscripts.without(scripts, counter)), indices
+
+
+def space_of(at: Context, node: Syntax) -> tuple[Shape, bool]:
+    """The shape of the members of a set such as ℝⁿ, {0, 1}ⁿ or ℕ, and whether they are whole."""
+    base = sy.unscripted(node)[0]
+    power = sy.script_of(node, "^")
+    power = None if sy.is_mark(power, "+") else power
+    letter = sy.flat(base) if isinstance(base, sy.Mark | Name) else ""
+    if letter not in ("R", "N", "Z", *"S" * bool(power)) and not isinstance(base, sy.Fenced):
+        raise at.refusal(f"{at.quote(node)} is not a set that can be read", node)
+    shape = Shape(*indexing.dimensions(at, power)) if power else SCALAR
+    if letter == "S":
+        shape = Shape(shape.rows, shape.rows)
+    is_whole = letter in ("N", "Z") or any(sy.is_mark(part, "…") for part in sy.descend(base))
+    if is_whole and not shape.is_scalar:
+        raise at.refusal("only a scalar can be declared whole", node)
+    return shape, is_whole
+
+
+def declare(
+    at: Context, subject: Syntax, shape: Shape, whole: bool, letters: frozenset[str], count: Size | None = None
+) -> None:
+    """`letters` are those that make a subscripted name a family."""
+    name = name_of(subject)
+    if name is None:
+        raise at.refusal(f"only a name can be declared, and {at.quote(subject)} is not one", subject)
+    if family := indices_of(subject, letters):
+        return _declare_family(at, *family, shape, count)
+    earlier = at.scope.values.get(key_of(name))
+    if earlier is not None and not at.scope.sizes.unify_shapes(earlier.shape, shape):
+        raise at.refusal(f"{name.spelling} is declared both as {at.shape(earlier)} and as {shape}", subject)
+    if earlier is None or (whole and isinstance(earlier, Symbol)):
+        at.scope.values[key_of(name)] = Symbol(name.spelling, shape, whole)
+    return None
+
+
+def _declare_family(at: Context, name: Name, indices: Sequence[Name], shape: Shape, count: Size | None) -> None:
+    if shape.is_scalar:
+        sides = [count or at.scope.sizes.fresh(plural=True) for _ in indices]
+        if key_of(name) not in at.scope.values:
+            at.scope.values[key_of(name)] = Symbol(name.spelling, Shape(*[*sides, UNIT][:2]), False)
+    elif not shape.is_column or len(indices) > 1:
+        raise at.refusal("an indexed family can hold only scalars or vectors", name)
+    elif families.family_of(at, name, 1) is None:
+        families.declare_rows(at, name, shape.rows, count)
+
+
+def declare_variable(at: Context, subject: Syntax, space: Syntax) -> None:
+    """The w ∈ ℝᵈ under a minimum."""
+    if sy.script_of(space, "_") or sy.is_mark(sy.script_of(space, "^"), "+"):
+        raise at.refusal("write this bound as a condition, as in w : w ≥ 0", space)
+    name = name_of(subject)
+    value = known(at, name) if name else None
+    if value is None:
+        declare(at, subject, space_of(at, space)[0], False, frozenset())
+    else:
+        require_shape(at, Piece(value, subject), space)
+
+
+def require_shape(at: Context, member: Piece, space: Syntax) -> None:
+    shape = space_of(at, space)[0]
+    if not at.scope.sizes.unify_shapes(member.expr.shape, shape):
+        raise at.misfit(f"{at.describe(member.place, member.expr)}, not {shape}", member.place)
+
+
+def declare_function(at: Context, subject: Syntax, domain: Syntax, image: Syntax) -> None:
+    name = name_of(subject)
+    if name is None:
+        raise at.refusal(f"only a name can be declared, and {at.quote(subject)} is not one", subject)
+    spaces = [*(domain.split("×") if isinstance(domain, sy.Term) else [domain]), image]
+    for space in spaces:
+        if sy.flat(sy.unscripted(space)[0]) != "R" or sy.script_of(space, "_"):
+            raise at.refusal("a function is read only between spaces such as ℝ and ℝⁿ", space)
+    *arguments, result = (space_of(at, space)[0] for space in spaces)
+    at.scope.functions.setdefault(key_of(name), Signature(name.spelling, tuple(arguments), result))

@@ -1,0 +1,99 @@
+"""Givens that restrict values: relations, words and sets."""
+
+from collections.abc import Sequence
+
+from derive.expr import (
+    ONE,
+    Claim,
+    Conjunction,
+    Expr,
+    ForEach,
+    Implication,
+    Symbol,
+    integer_symbol,
+    size_expr,
+)
+from derive.reading.meaning.claims import moments
+from derive.reading.meaning.claims.relations import claims_of, described, within
+from derive.reading.meaning.claims.words import said_by_space, said_of
+from derive.reading.meaning.names.symbols import index_range
+from derive.reading.meaning.state.context import Context
+from derive.reading.meaning.state.fitting import piece
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Name, Syntax
+
+
+def state(at: Context, node: Syntax, ranges: Sequence[Syntax], is_declaration: bool, letters: frozenset[str]) -> None:
+    """Add what a given says. With a free index, it says that for each value of the index."""
+    if isinstance(node, sy.Chain) and node.signs == ("", "∼"):
+        return moments.take_distribution(at, node.items[0], node.items[1], letters)
+    if moments.take_words(at, node, is_declaration, letters):
+        return None
+    indices = _free_indices(at, node, ranges, letters)
+    inside = at.binding(indices)
+    claims = _bounds(inside, node) if is_declaration else claims_of(inside, node)
+    for claim in claims:
+        claim = at.scope.sizes.solved(claim)
+        if moments.take_moment(at, claim, list(indices.values()), node):
+            continue
+        at.scope.facts.append(_for_each(inside, claim, list(indices.values()), ranges, node))
+    return None
+
+
+def _free_indices(at: Context, node: Syntax, ranges: Sequence[Syntax], letters: frozenset[str]) -> dict[str, Symbol]:
+    subscripts = [
+        script.argument
+        for part in sy.descend(node)
+        if isinstance(part, sy.Scripted)
+        for script in part.scripts
+        if script.sign == "_" or isinstance(script.argument, sy.Fenced)
+    ]
+    names = [name for script in subscripts for name in sy.descend(script) if isinstance(name, Name)]
+    quantified = {key for part in ranges for key in sy.keys_in(part)}
+    found = {n.key: integer_symbol(n.spelling) for n in names if n.key in {*letters, *quantified} and at.key(n) is None}
+    if ranges and not found:
+        raise at.refusal('in a given, "for all" is read only of an index', ranges[0])
+    return found
+
+
+def _for_each(at: Context, claim: Claim, indices: Sequence[Symbol], ranges: Sequence[Syntax], place: Syntax) -> Claim:
+    indices = [index for index in indices if index in claim.symbols]
+    ends: dict[Symbol, tuple[Expr, Expr]] = {}
+    conditions: list[Claim] = []
+    has_dots = any(sy.is_mark(part, "…") for part in ranges)
+    for part in ranges[:1] if has_dots else ranges:
+        if has_dots and isinstance(part, sy.Chain) and part.signs == ("", "="):
+            ends[at.read(part.items[0])] = at.read(part.items[1]), at.read(ranges[-1])  # type: ignore[index]
+        elif isinstance(part, sy.Chain) and part.signs == ("", "≤", "≤") and at.read(part.items[1]) in indices:
+            ends[at.read(part.items[1])] = at.read(part.items[0]), at.read(part.items[2])  # type: ignore[index]
+        elif not isinstance(part, Name):
+            conditions += claims_of(at, part)
+    stated = claim
+    if conditions:
+        claim = Implication(Conjunction(tuple(conditions)) if conditions[1:] else conditions[0], claim)
+    for index in reversed(indices):
+        lower, upper = ends.get(index) or (ONE, size_expr(index_range(at, index, stated, place)))
+        claim = ForEach(index, lower, upper, claim)
+    return claim
+
+
+def _bounds(at: Context, node: Syntax) -> list[Claim]:
+    """What a declaration says beyond a shape: ℕ, ℝ₊, 𝕊ⁿ₊₊, [0, 1], or the words in "n x n symmetric"."""
+    assert isinstance(node, sy.Chain)
+    subject, (space, words) = node.items[0], space_and_words(node.items[1])
+    base = sy.unscripted(space)[0]
+    if "→" in node.signs:
+        return []
+    claims = [claim for word in words for claim in said_of(at, piece(at, subject), word)]
+    if node.signs[1] == ":" and not isinstance(base, sy.Mark):
+        return claims
+    if isinstance(base, sy.Fenced):
+        return claims + within(at, piece(at, subject), base)
+    is_plain = sy.flat(base) == "R" and not sy.script_of(space, "_") and not sy.is_mark(sy.script_of(space, "^"), "+")
+    return claims + ([] if is_plain else said_by_space(at, piece(at, subject), space))
+
+
+def space_and_words(node: Syntax) -> tuple[Syntax, list[sy.Property]]:
+    """The two parts of "n x n symmetric"."""
+    space, words = described(node)
+    return space or node, words

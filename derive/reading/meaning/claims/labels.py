@@ -1,0 +1,95 @@
+"""Labels: the p of p = … = …, which only names what follows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derive.expr import Named
+from derive.reading.meaning.claims.declarations import name_of
+from derive.reading.meaning.formulas import derivatives
+from derive.reading.meaning.formulas.reaching import open_indices
+from derive.reading.meaning.guessing.chance import MOMENTS, bases
+from derive.reading.meaning.names import families, subscripts
+from derive.reading.meaning.state.context import Context
+from derive.reading.meaning.state.scope import key_of
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Name, Syntax
+
+_CONSTANTS = ("I", "e", r"\pi")
+_FUNCTIONS = ("E", r"\sigma", r"\lambda_max", r"\lambda_min", r"\sigma_max", r"\sigma_min")
+
+
+def without_labels(at: Context, node: Syntax, *, is_named: bool) -> Syntax:
+    """The chain without the name that opens it, or that a ≜ gives to its end.
+
+    With `is_named`, the opening name is defined, for the chains that follow.
+    """
+    if isinstance(node, sy.Chain) and node.items[2:] and node.signs[-1] == ":=":
+        if is_label(at, replace(node, items=node.items[::-1], signs=("", *node.signs[:0:-1]))):
+            node = node.cut(0, -1)
+    if not (isinstance(node, sy.Chain) and node.items[2:] and is_label(at, node)):
+        return node
+    if is_named and (name := name_of(node.items[0])) and not open_indices(at, node.items[0]):
+        at.scope.values[key_of(name)] = Named(name.spelling, (), (), at.read(node.items[1]))
+    return without_labels(at, node.cut(1), is_named=is_named)
+
+
+def is_label(at: Context, chain: sy.Chain) -> bool:
+    """Whether a chain opens with an undeclared name, or a call or derivative of one, that is not used again."""
+    opening = chain.items[0]
+    if chain.signs[1] == "=" and _is_of_strangers(at, chain):
+        return True
+    if isinstance(opening, sy.Command):
+        opening = derivatives.differentiated_in(opening) or opening
+    parts = [part for part in sy.factors_of(opening) if sy.word_of(part) not in ("nabla", "partial", "log")]
+    if parts[1:] and sy.flat(parts[0]) in (r"\delta", *"d" * bool(at.usage().differentials)):
+        parts = parts[1:] if isinstance(sy.unscripted(parts[1])[0], Name) or sy.flat(parts[0]) == "d" else parts
+    parts[:1] = [sy.without_power(part, "2", "-1") for part in parts[:1]]
+    name = name_of(parts[0]) if parts else None
+    if chain.signs[1] not in ("=", ":=") or name is None or at.key(name) or name.key in _CONSTANTS:
+        return False
+    if parts[2:] or (
+        parts[1:]
+        and (
+            (name.key in _FUNCTIONS and len(parts) == len(sy.factors_of(chain.items[0])))
+            or not isinstance(parts[1], sy.Fenced)
+        )
+    ):
+        return False
+    if name.key == "C" and parts[1:] and len(sy.listed(parts[1].parts[0])) == 2:
+        if set(sy.keys_in(parts[1])) <= set("dijkmnprsDKMN"):
+            return False
+    base = sy.unscripted(parts[0])[0]
+    assert isinstance(base, Name)
+    rest = [node for side in chain.items[1:] for node in sy.descend(side)]
+    if name.key == base.key or subscripts.is_label_name(name):
+        return not any(_opens_with(node, parts[0]) for node in rest)
+    # A subscript or a prime may pick an entry of something known, or transpose it.
+    is_family = any(families.family_of(at, base, count) for count in (1, 2)) or base.key in (*_CONSTANTS, r"\delta")
+    is_known = is_family or at.key(base) or at.key(Name(0, 0, base.key.upper(), ""))
+    if not is_known and _is_next_step(parts[0], rest):
+        return not any(_opens_with(node, parts[0]) for node in rest)
+    return not is_known and not any(isinstance(node, Name) and node.key == base.key for node in rest)
+
+
+def _is_of_strangers(at: Context, chain: sy.Chain) -> bool:
+    """As E[N] or cos θ is, where nothing else speaks of N or θ."""
+    head, *arguments = sy.factors_of(chain.items[0])
+    if not (sy.word_of(head) in (*MOMENTS, "cos") or sy.flat(head) == "E") or len(arguments) != 1:
+        return False
+    subject = next((part.items[0] for part in arguments[0].parts if isinstance(part, sy.Chain)), arguments[0])
+    keys = bases(subject) - set(_CONSTANTS)
+    known = {key for side in chain.items[1:] for key in sy.keys_in(side)}
+    return bool(keys) and not any(key in known or at.key(Name(0, 0, key, key)) for key in keys)
+
+
+def _opens_with(node: Syntax, name: Syntax) -> bool:
+    if isinstance(name, Name):
+        return isinstance(node, Name) and node.key == name.key
+    return isinstance(node, sy.Scripted) and sy.flat(node).startswith(sy.flat(name))
+
+
+def _is_next_step(name: Syntax, rest: Sequence[Syntax]) -> bool:
+    """As x_{t+1} is, or x_t before x_{t-1}. An update defines it."""
+    steps = [sy.flat(script.argument).strip("()") for script in sy.unscripted(name)[1]]
+    others = {sy.flat(node) for node in rest if isinstance(node, sy.Sum)}
+    return any(step.endswith("+1") or f"{step}-1" in others for step in steps)

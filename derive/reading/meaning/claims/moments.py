@@ -1,0 +1,175 @@
+"""Givens about random symbols: distributions, means, covariances and independence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derive.expr import (
+    ZERO,
+    Claim,
+    Covariance,
+    Entry,
+    Expectation,
+    Expr,
+    Node,
+    Noise,
+    Relation,
+    Shape,
+    Symbol,
+    identity,
+    integer_symbol,
+    walk,
+    zero,
+)
+from derive.reading.meaning.claims.declarations import indices_of, name_of
+from derive.reading.meaning.claims.relations import described
+from derive.reading.meaning.claims.words import KINDS
+from derive.reading.meaning.names.symbols import looked_up
+from derive.reading.meaning.state.context import Context
+from derive.reading.meaning.state.fitting import Piece, alike, filled, piece, scalar
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Syntax
+
+_LAWS: tuple[list[str], ...] = ([r"\mathcal{N}"], ["N"], ["Normal"], ["normal"], [])
+"""With no name, ε ∼ (0, Σ) gives the moments alone."""
+
+
+def turn_of(node: Syntax) -> int:
+    """Distributions, independence and means are taken in before the second moments, which rest on them."""
+    if any(sy.flat(part) == "independent" for part in node.parts) or "∼" in getattr(node, "signs", ()):
+        return 0
+    call = sy.factors_of(node.parts[0]) if isinstance(node, sy.Chain) else ()
+    return (
+        1
+        if len(call) == 2
+        and sy.flat(call[0]) in ("E", "expectation")
+        and name_of(call[1].parts[0] if call[1].parts else call[1])
+        else 2
+    )
+
+
+def require_complete(at: Context) -> None:
+    """Independent entries can be stated only by a diagonal covariance."""
+    for symbol in at.scope.independent:
+        if _noise_of(at, symbol).covariance is None:
+            raise at.refusal(f"give the variance of each entry of {symbol.name}", at.source.tree)
+
+
+def take_words(at: Context, node: Syntax, is_declaration: bool, letters: frozenset[str]) -> bool:
+    """Take in "X random", "X and Y independent" and X ⊥ Y."""
+    subject, words = described(node.parts[1] if is_declaration and isinstance(node, sy.Chain) else node)
+    subjects, said = [node.parts[0] if is_declaration else subject], {word.text for word in words}
+    if isinstance(node, sy.Chain) and node.signs == ("", "⊥") and at.usage().random & set(sy.keys_in(node)):
+        subjects, said = list(node.items), {"independent"}
+    if not said & {"random", "independent"} or not said <= {"random", "independent", *KINDS}:
+        return False
+    for each in filter(None, subjects):
+        symbol = _random_symbol(at, each, letters)
+        if "independent" not in said:
+            at.scope.random.append(symbol)
+            continue
+        if indices_of(each, letters):
+            at.scope.independent.append(symbol)
+        _add_moments(at, symbol, node)
+    return True
+
+
+def _random_symbol(at: Context, subject: Syntax, letters: frozenset[str]) -> Symbol:
+    """Of xᵢ, it is the whole of x."""
+    if family := indices_of(subject, letters):
+        at.binding({index.key: integer_symbol(index.spelling) for index in family[1]}).read(subject)
+    name = family[0] if family else name_of(subject)
+    symbol = at.solved(looked_up(at, name) if name else at.read(subject))
+    if not isinstance(symbol, Symbol):
+        raise at.refusal("only a symbol can be random", subject)
+    return symbol
+
+
+def take_distribution(at: Context, subject: Syntax, law: Syntax, letters: frozenset[str]) -> None:
+    parts = [part for part in sy.factors_of(law) if sy.flat(part) != "independent"]
+    *heads, brackets = parts or [law]
+    moments = sy.listed(brackets.body) if isinstance(brackets, sy.Fenced) else ()
+    if len(moments) != 2 or [sy.flat(sy.unscripted(head)[0]) for head in heads] not in _LAWS:
+        raise at.refusal(r"the only distribution that is read is \mathcal{N}(mean, covariance)", law)
+    family = indices_of(subject, letters)
+    mean, spread = (piece(at, moment) for moment in moments)
+    if family:
+        if any(index.key in sy.keys_in(law) for index in family[1]) or not spread.expr.shape.is_scalar:
+            raise at.refusal("give the distribution of the whole vector", subject)
+    symbol = _random_symbol(at, subject, letters)
+    if not symbol.shape.is_column:
+        raise at.refusal("only a scalar or a vector can be normal", subject)
+    if family:
+        mean, spread = (
+            mean._replace(expr=filled(scalar(at, mean, "the mean of an entry"), symbol.shape)),
+            spread._replace(expr=spread.expr * identity(symbol.shape.rows)),
+        )
+    if mean.expr is ZERO:
+        mean = mean._replace(expr=zero(symbol.shape))
+    alike(at, [Piece(symbol, subject), mean], "one cannot be the mean of the other")
+    if not at.scope.sizes.unify_shapes(spread.expr.shape, Shape(symbol.shape.rows, symbol.shape.rows)):
+        raise at.misfit(f"{at.describe(spread.place, spread.expr)}, so it is no covariance of {symbol.name}", law)
+    _add_moments(at, symbol, subject, mean=mean.expr, covariance=spread.expr, normal=bool(heads))
+
+
+def take_moment(at: Context, claim: Claim, indices: Sequence[Symbol], place: Syntax) -> bool:
+    """Whether this given is a mean or a covariance, and has been taken in as one."""
+    if indices:
+        return _take_moment_of_entries(at, claim, indices, place)
+    match claim:
+        case Relation("=", Expectation(Symbol() as symbol), mean):
+            _add_moments(at, symbol, place, mean=mean)
+        case Relation("=", Covariance(Symbol() as symbol, other), covariance) if other is symbol:
+            _add_moments(at, symbol, place, covariance=covariance)
+        case Relation("=", Covariance(Symbol() as symbol, Symbol() as other), value) if value is zero(value.shape):
+            raise at.refusal(f'write "{symbol.name} and {other.name} are independent" for this', place)
+        case Relation("=", Expectation(square), second) if square.symbols[1:] == () and square.symbols:
+            symbol = square.symbols[0]
+            first = _noise_of(at, symbol).mean
+            if first is None or square not in (symbol * symbol.T, symbol**2 if symbol.shape.is_scalar else None):
+                raise at.refusal("give the mean, and the covariance or E[ε εᵀ]", place)
+            _add_moments(at, symbol, place, covariance=second - first * first.T)
+        case _ if any(
+            len(_noises_in(at, node)) > 1 for node in walk(claim) if isinstance(node, Expectation | Covariance)
+        ):
+            raise at.refusal("symbols with moments of their own are independent, so they have no joint moment", place)
+        case _:
+            return False
+    return True
+
+
+def _take_moment_of_entries(at: Context, claim: Claim, indices: Sequence[Symbol], place: Syntax) -> bool:
+    """E[xᵢ] = μ and Var(xᵢ) = σ², with the same value for every i."""
+    if not isinstance(claim, Relation) or claim.sign != "=" or set(indices) & set(claim.right.symbols):
+        return False
+    match claim.left:
+        case Expectation(Entry(Symbol() as symbol, index, None)) if [index] == indices and symbol.shape.is_column:
+            _add_moments(at, symbol, place, mean=filled(claim.right, symbol.shape))
+        case Covariance(Entry(Symbol() as symbol, index, None) as entry, other) if (
+            other is entry and [index] == indices
+        ):
+            if symbol not in map(at.solved, at.scope.independent):
+                raise at.refusal(
+                    f"say that the entries of {symbol.name} are independent, or give its covariance", place
+                )
+            _add_moments(at, symbol, place, covariance=claim.right * identity(symbol.shape.rows))
+        case _:
+            return False
+    return True
+
+
+def _noises_in(at: Context, node: Node) -> list[Symbol]:
+    return [symbol for symbol in map(at.scope.sizes.solved, at.scope.noises) if symbol in node.symbols]
+
+
+def _noise_of(at: Context, symbol: Symbol) -> Noise:
+    noises = (noise for key, noise in at.scope.noises.items() if at.solved(key) is at.solved(symbol))
+    return next(noises, Noise(symbol, None, None, False))
+
+
+def _add_moments(at: Context, symbol: Symbol, place: Syntax, **moments: Expr | bool) -> None:
+    noise = _noise_of(at, symbol)
+    for name, value in moments.items():
+        known_value = getattr(noise, name)
+        if isinstance(value, Expr) and known_value is not None and at.solved(known_value) is not at.solved(value):
+            raise at.refusal(f"the {name} of {symbol.name} is given twice", place)
+    at.scope.noises[noise.symbol] = replace(noise, **moments)  # type: ignore[arg-type]

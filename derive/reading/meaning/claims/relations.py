@@ -1,0 +1,286 @@
+"""Relations, chains, words such as "symmetric", and the logic that joins them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Literal, NamedTuple, get_args
+
+from derive.expr import (
+    ONE,
+    ZERO,
+    Asymptotic,
+    Claim,
+    Conjunction,
+    Equivalence,
+    Expr,
+    Implication,
+    Inner,
+    Limit,
+    OneOf,
+    Optimizer,
+    Relation,
+    ShapeError,
+    Sign,
+    Symbol,
+    number_in,
+    zero,
+)
+from derive.expr.claims import SEMIDEFINITE_SIGNS
+from derive.reading.meaning.claims.declarations import require_shape
+from derive.reading.meaning.claims.words import said_by_space, said_of
+from derive.reading.meaning.formulas.atoms import or_infinity
+from derive.reading.meaning.state.context import Context
+from derive.reading.meaning.state.fitting import Piece, alike, filled, piece, scalar, square, stretch
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Syntax
+
+_DEFINITE = dict(zip("<≤>≥", SEMIDEFINITE_SIGNS, strict=True))
+_ENTRYWISE = {definite: sign for sign, definite in _DEFINITE.items()}
+
+
+class Link(NamedTuple):
+    """One relation, and where it stands in the text."""
+
+    claim: Claim
+    span: range
+
+
+def links_of(at: Context, node: Syntax) -> list[Link]:
+    """A link for each relation of a chain or a list, or for each arrow between relations."""
+    if isinstance(node, sy.Listing):
+        if arrows := [sign for sign in node.signs if sign in ("⟹", "⟸", "⟺")]:
+            is_list = [sign in arrows for sign in node.signs[1:4]] == [True, False, True]
+            if is_list and at.guesses_otherwise("arrows form one chain"):
+                return [*links_of(at, node.cut(0, 2)), *links_of(at, node.cut(2))]
+            return _implications(at, node.split(*arrows), arrows)
+        if node.signs == ("", ",") and getattr(node.items[1], "signs", ()) == ("", "→"):
+            node = replace(node, signs=("", "as"))
+        if "as" in node.signs:
+            return _asymptotic(at, node)
+        if "s.t." in node.signs:
+            return _constrained(at, node)
+        if unknown := [place for place, sign in enumerate(node.signs) if sign not in ("", ",", ";", "and")]:
+            raise at.refusal("this condition cannot be read here", node.cut(unknown[0]))
+        return [link for item in shared_subjects(node.items) for link in links_of(at, item)]
+    if isinstance(node, sy.Fenced) and node.fence in "([" and isinstance(node.body, sy.Chain | sy.Listing):
+        return links_of(at, node.body)
+    if isinstance(node, sy.Chain) and "→" in node.signs:
+        if all(isinstance(part, sy.Chain) for part in node.split("→")):
+            return _implications(at, node.split("→"), ["⟹"] * node.signs.count("→"))
+    try:
+        if isinstance(node, sy.Chain) and ":" not in node.signs:
+            return _chain(at, node)
+        subject, words = described(node)
+        if subject is None:
+            raise at.refusal("there is no relation here, such as = or ≤", node)
+        return [Link(claim, node.span) for word in words for claim in said_of(at, piece(at, subject), word)]
+    except ShapeError as error:
+        raise at.misfit(f"in {at.quote(node)}, {error}", node) from None
+
+
+def claims_of(at: Context, node: Syntax) -> list[Claim]:
+    return [link.claim for link in links_of(at, node)]
+
+
+def described(node: Syntax) -> tuple[Syntax | None, list[sy.Property]]:
+    """The subject and the words of `A symmetric positive definite`. With no words there is no subject."""
+    items = node.items if isinstance(node, sy.Series) else (node,)
+    if isinstance(node, sy.Chain) and node.signs == ("", ":") and isinstance(sy.factors_of(items[1])[0], sy.Property):
+        subject, words = described(items[1])
+        return (None, []) if subject else (items[0], words)
+    if isinstance(node, sy.Sum):
+        last, words = described(items[-1])
+        return (replace(node, end=last.end, items=(*items[:-1], last)), words) if last else (None, [])
+    places = [place for place, item in enumerate(items) if not isinstance(item, sy.Property)]
+    words = [item for item in items if isinstance(item, sy.Property)]
+    if not words or not places or not isinstance(node, sy.Term) or places[-1] - places[0] >= len(places):
+        return None, words if not places else []
+    return node.cut(places[0], places[-1] + 1), words
+
+
+def shared_subjects(items: Sequence[Syntax]) -> list[Syntax]:
+    """`A, B ≻ 0` says one thing of two subjects, and `A symmetric and invertible` two things of one."""
+    spread: list[Syntax] = []
+    waiting: list[Syntax] = []
+    subjects: list[Syntax] = []
+    for item in items:
+        subject, words = described(item)
+        if isinstance(sy.unscripted(item)[0], sy.Name) or sy.is_mark(item, "…"):
+            waiting.append(item)
+        elif words:
+            subjects = [*waiting, subject] if subject else subjects
+            said: list[Syntax] = [
+                sy.Term(min(s.start, item.start), item.end, (s, *words), ("",) * (len(words) + 1)) for s in subjects
+            ]
+            spread, waiting = spread + (said or [item]), [] if subject else waiting
+        elif isinstance(item, sy.Chain) and (not waiting or item.signs[1] not in ("=", ":=")):
+            subjects, waiting = [*waiting, item.items[0]], []
+            spread += [replace(item, start=s.start, items=(s, *item.items[1:])) for s in subjects]
+        else:
+            spread, waiting = [*spread, *waiting, item], []
+    return spread + waiting
+
+
+def _implications(at: Context, parts: Sequence[Syntax], arrows: Sequence[str]) -> list[Link]:
+    claims = [_all_of(at, part) for part in parts]
+    links = []
+    for arrow, (left, right), (first, last) in zip(arrows, pairwise(claims), pairwise(parts), strict=True):
+        sides = (right, left) if arrow == "⟸" else (left, right)
+        links.append(Link((Equivalence if arrow == "⟺" else Implication)(*sides), stretch(first, last).span))
+    return links
+
+
+def _all_of(at: Context, node: Syntax) -> Claim:
+    claims = claims_of(at, node)
+    if not claims:
+        raise at.refusal("there is no relation here, such as = or ≤", node)
+    return Conjunction(tuple(claims)) if claims[1:] else claims[0]
+
+
+def _constrained(at: Context, node: sy.Listing) -> list[Link]:
+    place = node.signs.index("s.t.")
+    claim = node.cut(0, place)
+    if not isinstance(claim, sy.Chain):
+        message = "put the constraint under its minimum, as in \\min_{w : Xw = y}, so that the relation stands apart"
+        raise at.refusal(message, node.cut(place))
+    return links_of(at.subject_to(claim, node.cut(place)), claim)
+
+
+def approach(at: Context, node: Syntax) -> tuple[Symbol, Expr, Literal["", "+", "-"]]:
+    """The variable, target and side of x → 0⁺."""
+    if not (isinstance(node, sy.Chain) and node.signs[1:] in (("→",), ("↓",), ("↑",))):
+        raise at.refusal(r"a limit needs its variable and target, as in x \to 0", node)
+    variable = scalar(at, piece(at, node.items[0]), "the variable of a limit")
+    if not isinstance(variable, Symbol):
+        raise at.refusal(f"{at.quote(node.items[0])} is not a variable", node.items[0])
+    if node.signs[1] != "→":
+        return variable, or_infinity(at, node.items[1]), "+" if node.signs[1] == "↓" else "-"
+    target, scripts = sy.unscripted(node.items[1])
+    side = sy.flat(scripts[0].argument) if len(scripts) == 1 else ""
+    if side not in ("+", "-"):
+        return variable, or_infinity(at, node.items[1]), ""
+    return variable, or_infinity(at, target), "+" if side == "+" else "-"
+
+
+def _asymptotic(at: Context, node: sy.Listing) -> list[Link]:
+    """a ∼ b as M → ∞, and a → b as M → ∞. All other symbols are fixed, whether or not the text says so."""
+    place = node.signs.index("as")
+    variable, target, side = approach(at, node.items[place])
+    for remark in node.items[place + 1 :]:
+        if not all(isinstance(part, sy.Name) or sy.flat(part) == "fixed" for part in sy.factors_of(remark)):
+            raise at.refusal("this condition cannot be read here", remark)
+    chain = node.cut(0, place)
+    if not isinstance(chain, sy.Chain) or not {"∼", "→"} & set(chain.signs) or (side and "∼" in chain.signs):
+        raise at.refusal(r'"as" needs \sim or \to before it', chain)
+    links = []
+    for position, sign in enumerate(chain.signs[1:]):
+        pair = chain.cut(position, position + 2)
+        left, right = piece(at, pair.parts[0]), Piece(or_infinity(at, pair.parts[1]), pair.parts[1])
+        if sign == "∼":
+            sides = [scalar(at, part, "each side of ∼") for part in (left, right)]
+            links.append(Link(Asymptotic(sides[0], sides[1], variable, target), pair.span))
+        elif sign == "→":
+            limit = left._replace(expr=Limit(left.expr, variable, target, side))
+            links.append(Link(related(at, limit, "=", right), pair.span))
+        else:
+            links += links_of(at, pair)
+    return links
+
+
+def _chain(at: Context, node: sy.Chain) -> list[Link]:
+    if node.signs == ("", "∈") and isinstance(domain := sy.unscripted(node.items[1])[0], sy.Fenced):
+        if isinstance(domain.body, sy.Listing):
+            return [Link(claim, node.span) for claim in within(at, piece(at, node.items[0]), domain)]
+    if node.signs[-1] == "∈" and sy.flat(sy.unscripted(node.items[-1])[0]) in ("R", "S"):
+        return _membership(at, node)
+    if node.signs == ("", "=") and (size := after_plus_minus(node.items[1])):
+        value, values = piece(at, node.items[0]), _both_signs(at, size)
+        return [Link(OneOf(scalar(at, value, "what equals ±"), values), node.span)]
+    if node.signs == ("", "⊥"):
+        inner = Inner(*alike(at, [piece(at, side) for side in node.items], "they cannot be orthogonal"))
+        return [Link(Relation("=", inner, ZERO), node.span)]
+    if node.items[2:] or not isinstance(node.items[0], sy.Name):
+        node = replace(node, signs=tuple(sign.replace(":=", "=") for sign in node.signs))
+    has_limit = any(sy.word_of(part) == "lim" for side in node.items for part in side.parts)
+    for position, sign in enumerate(node.signs[1:]):
+        if sign not in get_args(Sign.__value__):
+            hint = r'; write "\text{as } n \to \infty" after it' if sign in "∼→" else ""
+            raise at.refusal(f"a claim with {sign} cannot be checked{hint}", node.cut(position, position + 2))
+    sides = [Piece(or_infinity(at, side), side) if has_limit else piece(at, side) for side in node.items]
+    pairs = zip(node.signs[1:], pairwise(sides), strict=True)
+    return [
+        Link(related(at, left, sign, right), stretch(left.place, right.place).span) for sign, (left, right) in pairs
+    ]
+
+
+def _membership(at: Context, node: sy.Chain) -> list[Link]:
+    """A chain that ends by saying where its value lies, as in = Xᵀy ∈ ℝᵈ or ∈ 𝕊ⁿ₊."""
+    member, space = piece(at, node.items[-2]), node.items[-1]
+    require_shape(at, member, space)
+    links = _chain(at, node.cut(0, -1)) if node.items[2:] else []  # type: ignore[arg-type]
+    links += [Link(claim, stretch(member.place, space).span) for claim in said_by_space(at, member, space)]
+    return links or [Link(related(at, member, "=", member), node.span)]
+
+
+def after_plus_minus(node: Syntax) -> Syntax | None:
+    return node.items[0] if isinstance(node, sy.Sum) and node.signs == ("±",) else None
+
+
+def _both_signs(at: Context, node: Syntax) -> tuple[Expr, ...]:
+    value = scalar(at, piece(at, node), "each value")
+    return -value, value
+
+
+def related(at: Context, left: Piece, sign: str, right: Piece) -> Claim:
+    if sign == "∈" and not isinstance(right.expr, Optimizer):
+        raise at.refusal("a claim can say ∈ only of an arg min, an interval or a list of values", right.place)
+    sign = _order_meant(at, left, sign, right)
+    left, right = _adapted(at, left, sign, right), _adapted(at, right, sign, left)
+    sides = alike(at, [left, right], "they cannot be compared" if sign != "=" else "they cannot be equal")
+    if sign in SEMIDEFINITE_SIGNS:
+        square(at, left, "definiteness")
+    return Relation(sign, *map(at.solved, sides))  # type: ignore[arg-type]
+
+
+def _order_meant(at: Context, left: Piece, sign: str, right: Piece) -> str:
+    """Between vectors, ⪰ is ≥. Between square matrices, some books write ≥ for ⪰."""
+    shape = at.shape(right.expr if left.expr is ZERO else left.expr)
+    if sign in SEMIDEFINITE_SIGNS and shape.is_vector:
+        return _ENTRYWISE[sign]
+    may_be_square = not (shape.is_column or shape.is_row) and at.scope.sizes.copy().unify(*shape)
+    is_open = sign in _DEFINITE and may_be_square and not at.usage().has_definiteness
+    return _DEFINITE[sign] if is_open and at.guesses_otherwise("≥ is ⪰") else sign
+
+
+def _adapted(at: Context, side: Piece, sign: str, other: Piece) -> Piece:
+    """A 0 takes the shape of the other side. A bound on a vector, as in p ≤ 1, is one on each entry."""
+    shape = at.shape(other.expr)
+    if side.expr is ZERO:
+        return side._replace(expr=zero(shape))
+    is_bound = sign in "<≤>≥" and (number_in(side.expr) is not None or isinstance(side.expr, Symbol))
+    if (
+        side.expr.shape.is_scalar
+        and shape.is_vector
+        and (is_bound or (side.expr is ONE and isinstance(side.place, sy.Numeral)))
+    ):
+        return side._replace(expr=filled(side.expr, shape))
+    return side
+
+
+def within(at: Context, member: Piece, domain: sy.Fenced) -> list[Claim]:
+    """That each entry lies in an interval such as [0, 1), or in a list such as {0, 1}."""
+    ends = sy.listed(domain.body)
+    if domain.fence == "{" and len(ends) > 2 and sy.is_mark(ends[-2], "…"):
+        ends, domain = (ends[0], ends[-1]), replace(domain, fence="[")
+        if not all(symbol.integer for symbol in member.expr.symbols):
+            raise at.refusal(f"{at.quote(member.place)} must be declared as a whole number", member.place)
+    if domain.fence == "{":
+        if len(ends) == 1 and (size := after_plus_minus(ends[0])):
+            return [OneOf(at.solved(member.expr), _both_signs(at, size))]
+        return [OneOf(at.solved(member.expr), tuple(scalar(at, piece(at, end), "each value") for end in ends))]
+    if len(ends) != 2 or domain.fence not in ("(", "[", "[)", "(]"):
+        raise at.refusal("an interval needs two ends", domain)
+    signs = (">" if domain.fence[0] == "(" else "≥", "<" if domain.fence in ("(", "[)") else "≤")
+    value = at.solved(member.expr)
+    finite = [(sign, end) for sign, end in zip(signs, ends, strict=True) if "∞" not in sy.flat(end)]
+    return [Relation(sign, value, filled(scalar(at, piece(at, end), "an end"), value.shape)) for sign, end in finite]  # type: ignore[arg-type]

@@ -1,0 +1,1 @@
+"""NumPy input, which keeps NumPy's meaning."""

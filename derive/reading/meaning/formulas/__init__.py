@@ -1,0 +1,1 @@
+"""Expressions, from numbers and products to sums, calls and derivatives."""

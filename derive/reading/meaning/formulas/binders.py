@@ -1,0 +1,265 @@
+"""Operators that bind a variable: sums and products over an index, minima and maxima, and limits."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from derive.expr import (
+    ONE,
+    ZERO,
+    Constant,
+    Entry,
+    Expr,
+    Limit,
+    Number,
+    Pairwise,
+    Reduce,
+    SingularValue,
+    Size,
+    Symbol,
+    integer_symbol,
+    rewrite,
+    size,
+    size_expr,
+    sizes_in,
+    unused_like,
+    walk,
+)
+from derive.expr.shapes import size_letters
+from derive.reading.meaning.claims import relations
+from derive.reading.meaning.formulas.atoms import or_infinity
+from derive.reading.meaning.formulas.calls import Reach, brackets_after
+from derive.reading.meaning.formulas.optima import optimum
+from derive.reading.meaning.formulas.reaching import end_of_body, is_binder, is_optimum, open_indices, uses
+from derive.reading.meaning.names import symbols
+from derive.reading.meaning.names.scripts import with_scripts
+from derive.reading.meaning.names.symbols import as_size, index_range, index_sizes
+from derive.reading.meaning.state.context import Context
+from derive.reading.meaning.state.fitting import Piece, added, multiplied, piece, scalar, square, stretch
+from derive.reading.meaning.state.sizes import is_open, is_unknown
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Name, Syntax
+
+
+class _Counter(NamedTuple):
+    """An index and its limits as written. `relation` is the ≠ or < of j ≠ i, and `other` the i."""
+
+    name: Name
+    lower: Syntax | None = None
+    upper: Syntax | None = None
+    relation: str = ""
+    other: Syntax | None = None
+
+
+def reach(at: Context, term: sy.Term, place: int) -> Reach | None:
+    head = term.items[place]
+    word = sy.word_of(head)
+    is_call = at.source.dialect != "latex" and at.text_of(head).isascii()
+    if not is_binder(head) and word not in ("sum", "prod"):
+        return None
+    if not is_binder(head) and is_call:
+        return _called(at, term, place)
+    if place + 1 == len(term.items) or term.signs[place + 1]:
+        raise at.refusal(f"something must follow {at.quote(head)}", head)
+    stop = end_of_body(at, term, place)
+    body = term.cut(place + 1, stop)
+    if word == "lim":
+        return _limit(at, head, body), stop
+    if is_optimum(at, head):
+        return optimum(at, head, body), stop
+    if at.constraints and word in ("min", "max"):
+        raise at.refusal("an extreme over an index cannot take constraints", at.constraints[0])
+    if (listed := _over_values(at, head, body)) is not None:
+        return listed, stop
+    return _reduced(at, head, _counters(at, head, body), body), stop
+
+
+def _called(at: Context, term: sy.Term, place: int) -> Reach | None:
+    """At the keyboard, sum(x_i y_i) runs over i, while sum(x) is a function of a vector."""
+    head, brackets = term.items[place], brackets_after(term, place)
+    body, after = sy.unscripted(brackets) if brackets else (term.cut(min(place + 1, len(term.items) - 1)), ())
+    if not any(sy.script_of(part, "_") for part in sy.descend(body)) or not open_indices(at, body):
+        return None
+    value = Piece(_reduced(at, head, _counters(at, head, body), body), stretch(head, body))
+    return with_scripts(at, value, after), place + 2 if brackets else len(term.items)
+
+
+def _over_values(at: Context, head: Syntax, body: Syntax) -> Expr | None:
+    """A sum or a product over x ∈ {0, 1}, written out."""
+    limits, word = sy.script_of(head, "_"), sy.word_of(head)
+    if not (isinstance(limits, sy.Chain) and limits.signs == ("", "∈") and word in ("sum", "prod")):
+        return None
+    name, domain = limits.items
+    if not isinstance(domain, sy.Fenced) or domain.fence != "{" or "…" in sy.flat(domain):
+        return None
+    values = dict.fromkeys(map(at.read, sy.listed(domain.body)))
+    terms = [piece(at.binding({_index_name(at, name).key: value}), body) for value in values]
+    return (added if word == "sum" and terms[1:] else multiplied)(at, terms)
+
+
+def _counters(at: Context, head: Syntax, body: Syntax) -> list[_Counter]:
+    subscript, upper = sy.script_of(head, "_"), sy.script_of(head, "^")
+    if subscript is None or isinstance(subscript, sy.Numeral):
+        free = open_indices(at, body)
+        if len(free) != 1:
+            raise at.refusal("say over which index this runs", head)
+        return [_Counter(free[0], subscript, upper)]
+    if isinstance(subscript, sy.Fenced):
+        subscript = subscript.body
+    parts = sy.listed(subscript)
+    if any(sy.is_mark(part, "…") for part in parts) and isinstance(parts[0], sy.Chain):
+        parts, upper = parts[:1], parts[-1]
+    counters: list[_Counter] = []
+    for part in parts:
+        if isinstance(part, sy.Chain):
+            counters = _limited(at, part, counters, upper, body)
+        else:
+            counters += [_Counter(_index_name(at, name), None, upper) for name in sy.factors_of(part)]
+    return counters
+
+
+def _index_name(at: Context, node: Syntax) -> Name:
+    if not isinstance(node, Name):
+        raise at.refusal("these limits cannot be read; write them as in _{i=1}^n", node)
+    return node
+
+
+def _limited(
+    at: Context, part: sy.Chain, earlier: list[_Counter], upper: Syntax | None, body: Syntax
+) -> list[_Counter]:
+    """The counters so far, with what `i = 1`, `j ≠ i` or `1 ≤ i < j ≤ n` adds to them."""
+    signs, items = part.signs[1:], part.items
+    if signs == ("=",):
+        shared = [counter._replace(lower=counter.lower or items[1]) for counter in earlier]
+        return [*shared, _Counter(_index_name(at, items[0]), items[1], upper)]
+    if signs == ("∈",) and isinstance(items[1], sy.Fenced):
+        ends = sy.listed(items[1].body)
+        if items[1].fence == "[" and not ends[1:]:
+            return [*earlier, _Counter(_index_name(at, items[0]), None, ends[0])]
+        if items[1].fence == "{" and sy.flat(items[1].body).startswith(("1,…,", "1,2,…,", "0,…,", "0,1,…,")):
+            return [*earlier, _Counter(_index_name(at, items[0]), ends[0], ends[-1])]
+    if signs == ("≤", "≤"):
+        return [*earlier, _Counter(_index_name(at, items[1]), items[0], items[2])]
+    if signs in (("≤", "<", "≤"), ("≤", "≤", "≤")):
+        inner = _Counter(_index_name(at, items[1]), items[0], None, signs[1], items[2])
+        return [*earlier, _Counter(_index_name(at, items[2]), items[0], items[3]), inner]
+    if len(signs) != 1 or signs[0] not in "≠<≤>≥":
+        raise at.refusal("these limits cannot be read; write them as in _{i=1}^n", part)
+    name, other = _index_name(at, items[0]), items[1]
+    own = next((counter for counter in earlier if counter.name.key == name.key), _Counter(name, None, upper))
+    rest = [counter for counter in earlier if counter is not own]
+    is_new = isinstance(other, Name) and at.key(other) is None and all(other.key != each.name.key for each in rest)
+    if is_new and isinstance(other, Name) and _is_over_pairs(at, name, other, body):
+        rest.append(_Counter(other, None, upper))
+    return [*rest, own._replace(relation=signs[0], other=other)]
+
+
+def _is_over_pairs(at: Context, first: Name, second: Name, body: Syntax) -> bool:
+    """A sum over i ≠ j runs over both, unless j is free elsewhere. One over j ≠ i runs over j alone."""
+
+    def is_free(node: Syntax) -> bool:
+        heads = [item for item in node.parts if is_binder(item)] if isinstance(node, sy.Term) else []
+        if any(second.key in sy.keys_in(head) for head in heads):
+            return False
+        return node.key == second.key if isinstance(node, Name) else any(map(is_free, node.parts))
+
+    return first.key < second.key <= "l" and uses(body, [second.key]) and not is_free(at.source.tree)
+
+
+def _reduced(at: Context, head: Syntax, counters: Sequence[_Counter], body: Syntax) -> Expr:
+    if not counters:
+        return at.read(body)
+    counter, word = counters[0], sy.word_of(head)
+    lower, upper = (or_infinity(at, end) if end else None for end in (counter.lower, counter.upper))
+    other = symbols.index(at, counter.other) if counter.other else None
+    index = integer_symbol(counter.name.spelling)
+    if size(index.name) in at.scope.letters or any(index in end.symbols for end in (lower, upper) if end):
+        index = unused_like(index, index)
+    term = _reduced(at.binding({counter.name.key: index}), head, counters[1:], body)
+    if word != "sum":
+        term = (
+            square(at, Piece(term, body), "a product") if word == "prod" else scalar(at, Piece(term, body), "each term")
+        )
+    if lower is ZERO and upper and word == "sum" and not other and not counters[1:]:
+        if (total := _from_zero(at, index, upper, Piece(term, body))) is not None:
+            return total
+    if other and counter.relation in "<≤":
+        upper = other - 1 if counter.relation == "<" else other
+    elif other and counter.relation in ">≥":
+        lower = other + 1 if counter.relation == ">" else other
+    if upper is None and word == "sum" and isinstance(other, Number) and not index_sizes(at, index, term):
+        upper = Constant("infinity")
+    elif upper is None and (matrix := _spectrum_of(index, term)) and not index_sizes(at, index, term):
+        upper = Pairwise("min", *map(size_expr, matrix.shape))
+    elif upper is None:
+        upper = size_expr(index_range(at, index, term, stretch(head, body)))
+    elif counter.upper and (end := as_size(upper)) is not None:
+        _fit_range(at, index, end, Piece(term, stretch(head, body)))
+    operation = "product" if word == "prod" else word
+    term, lower, upper = at.solved(term), lower or ONE, at.solved(upper)
+    if other and counter.relation == "≠":
+        return _leaving_out(at, Reduce(operation, index, lower, upper, term), other, head)  # type: ignore[arg-type]
+    return Reduce(operation, index, lower, upper, term)  # type: ignore[arg-type]
+
+
+def _spectrum_of(index: Symbol, term: Expr) -> Expr | None:
+    """The matrix whose singular values this index counts."""
+    return next((node.arg for node in walk(term) if isinstance(node, SingularValue) and node.index is index), None)
+
+
+def _from_zero(at: Context, index: Symbol, upper: Expr, term: Piece) -> Expr | None:
+    """A sum that starts at the entry w₀. Either all of the text counts from 0, or w₀ stands apart from w₁, w₂, …."""
+    body, end = at.solved(term.expr), as_size(upper)
+    entries = [node for node in walk(body) if isinstance(node, Entry) and index in node.symbols]
+    is_plain = all(isinstance(e.arg, Symbol) and e.arg.shape.is_column and e.row is index for e in entries)
+    if end is None or not entries or not is_plain:
+        return None
+    is_shifted = not at.usage().counts_from_one
+    names = {entry.arg.name for entry in entries}  # type: ignore[attr-defined]
+    if not is_shifted and names & at.usage().bare & at.scope.inferred.keys():
+        return None
+    length = end + 1 if is_shifted else end
+    if not all(at.scope.sizes.unify(entry.arg.shape.rows, length) for entry in entries):
+        return None
+    at.scope.letters |= dict.fromkeys(size_letters(length))
+    if is_shifted:
+        shifted = rewrite(body, lambda node: Entry(node.arg, index + 1, None) if node in entries else node)
+        return Reduce("sum", index, ZERO, upper, at.solved(shifted))
+    first = at.read(sy.replaced(term.place, index.name, sy.Numeral(term.place.start, term.place.end, "0")))
+    return at.solved(first) + Reduce("sum", index, ONE, upper, at.solved(body))
+
+
+def _leaving_out(at: Context, whole: Reduce, skipped: Expr, head: Syntax) -> Expr:
+    if whole.operation not in ("sum", "product"):
+        raise at.refusal("an index can be left out only of a sum or a product", head)
+    before = Reduce(whole.operation, whole.index, whole.lower, skipped - 1, whole.body)
+    after = Reduce(whole.operation, whole.index, skipped + 1, whole.upper, whole.body)
+    return before + after if whole.operation == "sum" else before * after
+
+
+def _fit_range(at: Context, index: Symbol, end: Size, term: Piece) -> None:
+    """An index that runs to n counts along sides of length n, unless some fact may compare the two sizes."""
+    if end.is_Integer and is_open(term.expr) and not at.falls_back("a sum stops short"):
+        for side in index_sizes(at, index, term.expr):
+            if not at.scope.sizes.unify(side, end) and side.is_Integer:
+                raise at.misfit(f"{index.name} runs to {end}, but counts along a side of length {side}", term.place)
+    if not end.is_Symbol or end.name in (getattr(value, "name", "") for value in at.local.values()):
+        return
+    for node in walk(at.solved(term.expr)):
+        if isinstance(node, Entry) and node.row is index + 1 and is_unknown(node.arg.shape.rows):
+            at.scope.sizes.unify(node.arg.shape.rows, end + 1)
+            at.scope.letters[end] = None
+    for side in index_sizes(at, index, term.expr):
+        if is_unknown(side):
+            at.scope.sizes.unify(side, end)
+            at.scope.letters[end] = None
+        elif side != end and side.is_Symbol and end in at.scope.letters and not at.defining:
+            facts = at.scope.facts
+            if end not in sizes_in(*facts) and not any(integer_symbol(end.name) in fact.symbols for fact in facts):
+                raise at.misfit(
+                    f"{index.name} runs to {end.name}, but counts along a side of length {side.name}", term.place
+                )
+
+
+def _limit(at: Context, head: Syntax, body: Syntax) -> Expr:
+    variable, target, side = relations.approach(at, sy.script_of(head, "_") or head)
+    return Limit(at.read(body), variable, target, side)

@@ -1,0 +1,334 @@
+"""∇, ∂f/∂x and d/dx, in all their spellings."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from derive.expr import (
+    ONE,
+    SCALAR,
+    ZERO,
+    At,
+    Basis,
+    Derivative,
+    Entry,
+    Expr,
+    Hessian,
+    Inverse,
+    Named,
+    Power,
+    Product,
+    Symbol,
+    Transpose,
+    number_in,
+    rewrite,
+    substitute,
+    unused_like,
+    walk,
+    zero,
+)
+from derive.reading import limits
+from derive.reading.meaning.formulas import calls
+from derive.reading.meaning.formulas.calls import Reach
+from derive.reading.meaning.guessing import unspecified
+from derive.reading.meaning.guessing.usage import is_transposition
+from derive.reading.meaning.names.scripts import with_scripts
+from derive.reading.meaning.names.subscripts import is_label
+from derive.reading.meaning.state.context import Context
+from derive.reading.meaning.state.fitting import Piece, clash, piece, stretch
+from derive.reading.meaning.state.scope import Signature
+from derive.reading.names import python_name
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Name, Syntax
+
+_USUAL_VARIABLES = ("x", "w", "theta", "beta")
+_ORDERS = [str(order) for order in range(1, limits.ORDER + 1)]
+
+
+class _Quotient(NamedTuple):
+    """∂²f / ∂x ∂y. `body` is None where it follows the fraction."""
+
+    body: Syntax | None
+    variables: list[Syntax]
+
+
+def _is_sign(node: Syntax) -> bool:
+    base = sy.unscripted(node)[0]
+    return sy.word_of(base) == "partial" or (isinstance(base, Name) and base.key == "d" and not sy.script_of(node, "_"))
+
+
+def _order(node: Syntax) -> int:
+    """The raised number, which is 0 where it is a letter or too large."""
+    power = sy.script_of(node, "^")
+    if power is None or sy.flat(power) in ("T", "⊤", "-1") or is_label(power):
+        return 1
+    return int(power.digits) if isinstance(power, sy.Numeral) and power.digits in _ORDERS else 0
+
+
+def _as_quotient(node: Syntax) -> _Quotient | None:
+    if not (isinstance(node, sy.Command) and node.name == "frac"):
+        return None
+    top, below = node.arguments[0], sy.factors_of(node.arguments[1])
+    sign = top.items[0] if isinstance(top, sy.Term) else top
+    if len(below) % 2 or not all(map(_is_sign, (sign, *below[::2]))) or (isinstance(top, sy.Term) and top.signs[1]):
+        return None
+    if not _order(sign) and len(below) == 2 and sy.script_of(below[1], "^"):
+        return _Quotient(None, [])
+    variables = []
+    for variable in below[1::2]:
+        base, scripts = sy.unscripted(variable)
+        is_variance = _order(sign) == 1 and _order(variable) == 2 and (sy.word_of(sign) or sy.flat(base) == r"\sigma")
+        if (count := 1 if is_variance else _order(variable)) > 1:
+            variable = sy.Scripted(variable.start, variable.end, base, tuple(s for s in scripts if s.sign != "^"))
+            variable = variable if variable.scripts else base
+        if not isinstance(base, Name) and not sy.word_of(sign):
+            return None
+        variables += [variable] * count
+    is_mixed = len(below) == 4 and isinstance(sign, sy.Word)
+    if (len(variables) != _order(sign) and not is_mixed) or (sy.unscripted(sign)[1] and len(variables) == 1):
+        return None
+    return _Quotient(top.cut(1) if isinstance(top, sy.Term) else None, variables)
+
+
+def differentiated_in(fraction: Syntax) -> Syntax | None:
+    """The f of ∂f/∂x."""
+    quotient = _as_quotient(fraction)
+    return quotient.body if quotient else None
+
+
+def with_fractions(at: Context, term: sy.Term) -> sy.Term:
+    """∂f/∂x and d/dx as the fractions that they stand for."""
+    for slash in (place for place, sign in enumerate(term.signs) if sign == "/" and _is_sign(term.items[place])):
+        first = next((place for place in range(slash - 1, -1, -1) if _is_sign(term.items[place])), None)
+        if first is None:
+            continue
+        for stop in (slash + 4, slash + 2):
+            if stop <= len(term.items):
+                top, bottom = term.cut(first, slash), term.cut(slash, stop)
+                fraction = sy.Command(top.start, bottom.end, "frac", (top, bottom))
+                if _as_quotient(fraction):
+                    items = (*term.items[:first], fraction, *term.items[stop:])
+                    signs = (*term.signs[: first + 1], *term.signs[stop:])
+                    return with_fractions(at, replace(term, items=items, signs=signs))
+    return term
+
+
+def fraction(at: Context, node: sy.Command) -> Expr | None:
+    quotient = _as_quotient(node)
+    if quotient and not quotient.variables:
+        raise at.refusal(f"the order of a derivative must be a number, at most {limits.ORDER}", node)
+    if quotient and quotient.body is None:
+        raise at.refusal("something must follow this derivative", node)
+    if not (quotient and quotient.body):
+        return None
+    return _partial(at, _differentiated(at, quotient.body, quotient.variables[0]), quotient.variables, node)
+
+
+def _differentiated(at: Context, body: Syntax, variable: Syntax) -> Piece:
+    """In ∂f/∂xᵢ, a function that is only declared is taken at x."""
+    function = at.scope.functions.get(at.key(body) or "") if isinstance(body, Name) else None
+    found = calls.function_of(at, body) if isinstance(function, Signature) else None
+    if not found:
+        return piece(at, body)
+    point = at.read(variable)
+    return Piece(found[0]([Piece(point.arg if isinstance(point, Entry | Transpose) else point, variable)], body), body)
+
+
+def is_operator(node: Syntax) -> bool:
+    quotient = _as_quotient(node)
+    return (
+        quotient.body is None and bool(quotient.variables)
+        if quotient
+        else sy.word_of(node) in ("nabla", "hessian", "partial")
+    )
+
+
+def reach(at: Context, term: sy.Term, place: int) -> Reach | None:
+    head = term.items[place]
+    if not is_operator(head):
+        return None
+    if place + 1 == len(term.items) or term.signs[place + 1]:
+        raise at.refusal("something must follow this derivative", head)
+    quotient, subscript = _as_quotient(head), sy.script_of(head, "_")
+    order = 2 if sy.word_of(head) == "hessian" else _order(head)
+    if any(script.sign != "_" and sy.flat(script.argument) != "2" for script in sy.unscripted(head)[1]):
+        raise at.refusal(f"{at.quote(head)} cannot be read", head)
+    if not quotient and subscript is None:
+        if sy.word_of(head) == "partial":
+            raise at.refusal("this ∂ has no ∂ below it", head)
+        if named := _with_variable_below(at, term, place):
+            value, stop = reach(at, named, place) or (ZERO, 0)
+            return value, stop + len(term.items) - len(named.items)
+        return _without_variable(at, term, place, order)
+    variables = quotient.variables if quotient else [subscript or head] * order
+    operand, stop, after = _operand(at, term, place)
+    whole = stretch(head, term.items[stop - 1])
+    body = _differentiated(at, operand, variables[0])
+    value = _partial(at, body, variables, whole) if quotient else _laid_out(at, body, variables)
+    return with_scripts(at, Piece(value, whole), after), stop
+
+
+def _with_variable_below(at: Context, term: sy.Term, place: int) -> sy.Term | None:
+    """`∇w f` and `grad(f, w)`, as the keyboard writes ∇_w f."""
+    head, first, *rest = term.items[place:]
+    if isinstance(first, sy.Fenced) and len(pair := sy.listed(first.body)) == 2 and isinstance(pair[1], Name):
+        variable, rest = pair[1], [replace(first, body=pair[0]), *rest]
+    elif isinstance(first, Name) and rest and head.end == first.start and at.source.text[first.end].isspace():
+        variable = first
+        if at.source.dialect == "latex" or calls.function_of(at, first):
+            return None
+    else:
+        return None
+    base, scripts = sy.unscripted(head)
+    below = sy.Scripted(head.start, head.end, base, (*scripts, sy.Script("_", variable, head.end)))
+    signs = (*term.signs[: place + 1], *term.signs[len(term.items) - len(rest) :])
+    return replace(term, items=(*term.items[:place], below, *rest), signs=signs)
+
+
+def _operand(at: Context, term: sy.Term, place: int) -> tuple[Syntax, int, tuple[sy.Script, ...]]:
+    """What an operator acts on, where that ends, and the scripts that apply to the result instead."""
+    stop = place + 2
+    while stop < len(term.items) and (is_operator(term.items[stop - 1]) or not is_operator(term.items[stop])):
+        stop += 1
+    is_call = calls.brackets_after(term, place + 1) and calls.function_of(at, term.items[place + 1])
+    closing = place + 2 if is_call else place + 1
+    base, scripts = sy.unscripted(term.items[closing])
+    if isinstance(base, sy.Fenced) and base.fence in "([{":
+        items = (*term.items[place + 1 : closing], base)
+        closed = sy.Term(items[0].start, base.end, items, ("",) * len(items)).cut(0)
+        if scripts and is_transposition(scripts[0]) and at.shape(at.read(closed)).is_scalar:
+            return closed, closing + 1, scripts
+        is_followed = closing + 1 < stop and not scripts and (is_call or not calls.brackets_after(term, closing))
+        if is_followed and not at.either(stretch(term.items[place], term.items[stop - 1])):
+            return closed, closing + 1, ()
+    return term.cut(place + 1, stop), stop, ()
+
+
+def _without_variable(at: Context, term: sy.Term, place: int, order: int) -> Reach:
+    """∇f(v) is the gradient of f at v. Otherwise the variable is the only usual one, or the only array."""
+    head, brackets = term.items[place], calls.brackets_after(term, place + 1)
+    found = calls.function_of(at, term.items[place + 1])
+    if found and brackets and all(map(is_transposition, found[1])):
+        fenced, after = sy.unscripted(brackets)
+        whole, arguments = stretch(head, fenced), [piece(at, part) for part in sy.listed(fenced.parts[0])]
+        value = calls.derivative_at(at, found[0], order, arguments, whole)
+        return with_scripts(at, Piece(value, whole), (*found[1], *after)), place + 3
+    operand, stop, after = _operand(at, term, place)
+    if found:
+        operand, after, stop = *sy.unscripted(term.items[place + 1]), place + 2
+    body = at.solved(at.read(operand))
+    arrays = [symbol for symbol in body.symbols if not symbol.shape.is_scalar]
+    arrays = [symbol for symbol in arrays if python_name(symbol.name) in _USUAL_VARIABLES] or arrays
+    variables = body.arguments if isinstance(body, Named) and body.arguments else arrays
+    whole = stretch(head, term.items[stop - 1])
+    if len(variables) != 1 or not isinstance(variables[0], Symbol):
+        raise at.refusal(r"say by which variable this is differentiated, as in \nabla_w", whole)
+    value = Hessian(body, variables[0]) if order == 2 else Derivative(body, variables[0])
+    return with_scripts(at, Piece(value, whole), after), stop
+
+
+def _partial(at: Context, body: Piece, variables: Sequence[Syntax], place: Syntax) -> Expr:
+    """∂f/∂w of a scalar is its gradient, or the row where only a row fits."""
+    value = _laid_out(at, body, variables)
+    is_gradient = len(variables) == 1 and at.shape(body.expr).is_scalar and value.shape.is_column
+    is_row = is_gradient and value.shape.is_vector and at.falls_back(f"row {at.text_of(place)}")
+    return Transpose(value) if is_row else value
+
+
+def _laid_out(at: Context, body: Piece, variables: Sequence[Syntax]) -> Expr:
+    """The gradient by wᵀ has the shape of wᵀ."""
+    value = _by(at, body, variables)
+    is_gradient = len(variables) == 1 and at.shape(body.expr).is_scalar and not value.shape.is_scalar
+    return Transpose(value) if is_gradient and isinstance(at.read(variables[0]), Transpose) else value
+
+
+def _by(at: Context, body: Piece, variables: Sequence[Syntax]) -> Expr:
+    """∂²f / ∂x ∂yᵀ has a row for each x and a column for each y."""
+    targets = [Piece(value.arg if isinstance(value := at.read(node), Transpose) else value, node) for node in variables]
+    value = at.solved(body.expr)
+    _require_dependence(at, Piece(value, body.place), targets)
+    if len(targets) == 2 and targets[0].expr is targets[1].expr and value.shape.is_scalar:
+        if isinstance(variable := at.solved(targets[0].expr), Symbol) and not variable.integer:
+            if not variable.shape.is_column:
+                raise at.refusal("a second derivative by a matrix cannot be read", variables[0])
+            return Hessian(value, variable)
+    for target in targets:
+        value = _once(at, Piece(value, body.place), Piece(at.solved(target.expr), target.place))
+    return value
+
+
+def _require_dependence(at: Context, body: Piece, targets: Sequence[Piece]) -> None:
+    """The undeclared L of ∂L/∂w is some function of w. Taken as a symbol, it would have the derivative 0."""
+    if any(symbol in at.solved(target.expr).symbols for target in targets for symbol in body.expr.symbols):
+        return
+    name = body.expr.arg if isinstance(body.expr, Entry) else body.expr
+    if isinstance(name, Symbol) and name in (at.solved(at.scope.values[key]) for key in at.scope.inferred):
+        message = f"define {name.name} in a given, so that it can be differentiated"
+        if isinstance(body.place, Name):
+            raise unspecified.undefined(at, message, body.place, (targets[0].place,), is_called=False)
+        raise at.refusal(message, body.place)
+    if at.scope.unspecified:
+        raise at.refusal(f"nothing shows how this depends on {at.quote(targets[0].place)}", body.place)
+
+
+def _once(at: Context, body: Piece, target: Piece) -> Expr:
+    value, variable = body.expr, target.expr
+    if not (value.shape.is_scalar or variable.shape.is_scalar or (value.shape.is_column and variable.shape.is_column)):
+        raise clash(at, body, target, "there is no derivative of one by the other")
+    match variable:
+        case Symbol(integer=False):
+            return Derivative(value, variable)
+        case Power(Symbol(integer=False) as root, exponent) if root.shape.is_scalar and number_in(exponent) == 2:
+            return Derivative(value, root) / (2 * root)
+        case Inverse(Symbol() as matrix):
+            return -(matrix.T * Derivative(value, matrix) * matrix.T)
+        case Named(value=Product((Symbol() | Transpose(Symbol()) as matrix, Basis() as basis))) if (
+            value.shape.is_scalar and _has_siblings(variable, value)
+        ):
+            # By one row or column of a matrix whose others occur too, as the wⱼ of a softmax does.
+            gradient = Derivative(value, matrix.symbols[0])
+            return (gradient.T if isinstance(matrix, Transpose) else gradient) * basis
+        case Named():
+            return varying(at, value, target, Derivative)
+        case Entry(Symbol() | Named() as array, row, col):
+            return varying(
+                at, value, Piece(array, target.place), lambda inner, whole: _by_entry(inner, whole, row, col)
+            )
+    raise at.refusal(f"one cannot differentiate by {at.quote(target.place)}", target.place)
+
+
+def varying(at: Context, body: Expr, target: Piece, build: Callable[[Expr, Symbol], Expr]) -> Expr:
+    """Differentiate by a symbol, or by a defined name as the chain rule does: ∂L/∂z lets z vary on its own."""
+    defined = target.expr
+    if isinstance(defined, Symbol):
+        return build(body, defined)
+    variable, inner = as_variable(at, body, target)
+    return At(build(inner, variable), variable, defined)
+
+
+def as_variable(at: Context, body: Expr, target: Piece) -> tuple[Symbol, Expr]:
+    """A new symbol, and `body` with it in place of a defined name."""
+    defined = target.expr
+    if not isinstance(defined, Named) or defined not in walk(body) or defined.arguments or _has_siblings(defined, body):
+        raise at.refusal(f"{at.quote(target.place)} is not a variable of this expression", target.place)
+    variable = Symbol(defined.name, defined.shape, False)
+    variable = unused_like(variable, body) if variable in walk(body) else variable
+    return variable, rewrite(body, lambda node: variable if node is defined else node)
+
+
+def _has_siblings(member: Named, body: Expr) -> bool:
+    """Whether `body` uses the family of xⱼ in any other way, so that xⱼ cannot vary on its own."""
+    rest = rewrite(body, lambda node: zero(member.shape) if node is member else node) if member.subscripts else ZERO
+    is_bound = any(index in node.bound for node in walk(body) for index in member.symbols if index.integer)
+    return is_bound or any(symbol in rest.symbols for symbol in member.symbols if not symbol.integer)
+
+
+def _by_entry(body: Expr, array: Symbol, row: Expr | None, col: Expr | None) -> Expr:
+    if body.shape.is_scalar:
+        return Entry(Derivative(body, array), row, col)
+    if body.shape.is_column and array.shape.is_column:
+        return Entry(Derivative(body, array), None, row)
+    step = unused_like(Symbol("t", SCALAR, False), body, array)
+    rows, cols = array.shape
+    moved = array + step * (Basis(rows, row) if row else ONE) * (Basis(cols, col).T if col else ONE)
+    return At(Derivative(substitute(body, {array: moved}), step), step, ZERO)

@@ -1,0 +1,141 @@
+"""Sums, products and lists that are written with dots, as x₁² + ⋯ + xₙ² is."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from derive.expr import UNIT, Entry, Expr, Shape, Size, Table, integer_symbol, ones
+from derive.reading.meaning.formulas.reaching import open_indices
+from derive.reading.meaning.names.symbols import as_size, index_range, index_sizes, size_of, stand_in
+from derive.reading.meaning.state.context import Context
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Name, Script, Syntax
+
+
+class Progression(NamedTuple):
+    """Terms that differ in just one number, which counts up by 1."""
+
+    term: Syntax
+    letter: Name
+    lower: Syntax
+    upper: Syntax
+
+
+def progression(at: Context, node: sy.Series) -> Progression | None:
+    if len(node.items) < 3 or not sy.is_mark(node.items[-2], "…"):
+        return None
+    *firsts, dots, last = node.items
+    used = sy.keys_in(node)
+    letter = next((letter for letter in "ijklm" if letter not in used and not at.scope.has(letter)), "")
+    index = Name(dots.start, dots.end, letter, letter)
+    ends: list[tuple[Syntax, Syntax]] = []
+    body = _general(firsts[-1], last, index, ends)
+    if not letter or len({tuple(map(sy.flat, pair)) for pair in ends}) != 1:
+        return None
+    before, upper = sy.flat(ends[0][0]), ends[0][1]
+    upper = upper.body if isinstance(upper, sy.Fenced) and upper.fence == "(" else upper
+    if not (
+        before.isdigit() and len(firsts) - 1 <= int(before) < 100 and isinstance(upper, Name | sy.Numeral | sy.Sum)
+    ):
+        return None
+    steps = [sy.Numeral(dots.start, dots.end, str(int(before) - back)) for back in range(len(firsts))][::-1]
+    if any(_tidy(term) != _tidy(sy.replaced(body, letter, step)) for term, step in zip(firsts, steps, strict=True)):
+        return None
+    size_of(at, upper)
+    return Progression(body, index, steps[0], upper)
+
+
+def _falling(at: Context, node: sy.Term) -> Progression | None:
+    """The factors of n(n − 1)⋯(n − k + 1)."""
+    if len(node.items) < 4 or not sy.is_mark(node.items[-2], "…"):
+        return None
+    *firsts, dots, last = node.items
+    values = [value for factor in (*firsts, last) if (value := as_size(at.read(factor))) is not None]
+    if len(values) <= len(firsts) or "i" in sy.keys_in(node) or any(a - b != 1 for a, b in pairwise(values[:-1])):
+        return None
+    index = Name(dots.start, dots.end, "i", "i")
+    return Progression(index, index, last, firsts[0])
+
+
+def _tidy(term: Syntax) -> str:
+    """Nobody writes the x⁰ or the power of x¹."""
+    return re.sub(r"(?:\\[a-z]+|[a-z])\^\{0\}|\^\{1\}", "", sy.flat(term)) or "1"
+
+
+def sum_without_dots(at: Context, node: sy.Sum) -> Syntax | None:
+    """The same sum, with its run of like terms over an index. Other terms may stand around it, as β₀ and ε do."""
+    places = [place for place, item in enumerate(node.items) if sy.is_mark(sy.factors_of(item)[0], "…")]
+    if len(places) != 1:
+        return None
+    dots = places[0]
+    if isinstance(joined := node.items[dots], sy.Term):
+        items = (*node.items[:dots], joined.items[0], joined.cut(1), *node.items[dots + 1 :])
+        node = replace(node, items=items, signs=(*node.signs[: dots + 1], *node.signs[dots:]))
+    stop = dots + 2
+    for first in range(max(dots - 4, 0), dots):
+        signs = {sign or "+" for sign in node.signs[first:stop]}
+        is_start = not first or sy.keys_in(node.items[first - 1]) != sy.keys_in(node.items[first])
+        run = sy.Sum(node.items[first].start, node.items[:stop][-1].end, node.items[first:stop], ())
+        if is_start and len(signs) == 1 and (total := _over_index(run, progression(at, run))):
+            items = (*node.items[:first], sy.Fenced(total.start, total.end, "(", total), *node.items[stop:])
+            return replace(node, items=items, signs=(*node.signs[: first + 1], *node.signs[stop:]))
+    return None
+
+
+def product_without_dots(at: Context, node: sy.Term) -> Syntax | None:
+    is_plain = set(node.signs) <= {"", "·", "×"}
+    return _over_index(node, progression(at, node) or _falling(at, node)) if is_plain else None
+
+
+def _over_index(node: sy.Sum | sy.Term, found: Progression | None) -> Syntax | None:
+    if found is None:
+        return None
+    start = sy.Chain(node.start, node.end, (found.letter, found.lower), ("", "="))
+    word = sy.Word(node.start, node.start, "sum" if isinstance(node, sy.Sum) else "prod")
+    head = sy.Scripted(node.start, node.start, word, (Script("_", start, 0), Script("^", found.upper, 1)))
+    return sy.Term(node.start, node.end, (head, sy.Fenced(node.start, node.end, "(", found.term)), ("", ""))
+
+
+def listed_with_dots(at: Context, node: sy.Listing) -> Expr | None:
+    """The column of the scalars x₁, …, xₙ, or of 1, …, 1."""
+    if {sy.flat(item) for item in node.items} == {"1", "…"} and len(set(node.signs[1:])) == 1:
+        return ones(Shape(stand_in(at, "1"), UNIT))
+    found = progression(at, node) if len(set(node.signs[1:])) == 1 else None
+    if found is None or sy.flat(found.lower) != "1":
+        return None
+    return _column(at, found.term, found.letter, size_of(at, found.upper))
+
+
+def listed_by_index(at: Context, node: Syntax) -> Expr | None:
+    """The column that has a scalar such as pᵢ(1 − pᵢ) for each i."""
+    free = open_indices(at, node)
+    return _column(at, node, free[0], None) if len(free) == 1 else None
+
+
+def _column(at: Context, node: Syntax, letter: Name, length: Size | None) -> Expr | None:
+    index = integer_symbol(letter.key)
+    term = at.binding({letter.key: index}).read(node)
+    length = length or index_range(at, index, term, node)
+    if not at.shape(term).is_scalar or not all(at.scope.sizes.unify(s, length) for s in index_sizes(at, index, term)):
+        return None
+    term = at.solved(term)
+    if isinstance(term, Entry) and term.row is index and term.col is None and index not in term.arg.symbols:
+        return term.arg
+    return Table(index, None, Shape(length, UNIT), term)
+
+
+def _general(first: Syntax, last: Syntax, index: Syntax, ends: list[tuple[Syntax, Syntax]]) -> Syntax:
+    """`first`, with `index` wherever `last` differs from it. Those places are added to `ends`."""
+    if sy.flat(first) == sy.flat(last):
+        return first
+    if not first.parts or _frame(first) != _frame(last):
+        ends.append((first, last))
+        return index
+    return sy.with_parts(first, [_general(*pair, index, ends) for pair in zip(first.parts, last.parts, strict=True)])
+
+
+def _frame(node: Syntax) -> tuple[object, ...]:
+    """All of a node but its parts."""
+    marks = (getattr(node, field, None) for field in ("signs", "fence", "name"))
+    return type(node), *marks, *(script.sign for script in sy.unscripted(node)[1])

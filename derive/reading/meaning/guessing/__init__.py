@@ -1,0 +1,1 @@
+"""What the text suggests for the names that no given declares."""

@@ -1,0 +1,114 @@
+"""What is random where no given states a distribution, as in Var(X) = E[X²] − E[X]²."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import sympy
+
+from derive.expr import (
+    UNIT,
+    Block,
+    Covariance,
+    Derivative,
+    Entry,
+    Expectation,
+    Expr,
+    Givens,
+    Named,
+    Node,
+    Noise,
+    Shape,
+    Symbol,
+    as_expr,
+    identity,
+    substitute,
+    walk,
+    zero,
+)
+from derive.reading.meaning.guessing.usage import letter_in
+from derive.reading.meaning.state.context import Context
+
+_ESTIMATOR = r"\hat"
+_RANDOM_LETTERS = (*"XYZUVWxyz", r"\epsilon", r"\varepsilon", _ESTIMATOR)
+_FIXED_LETTERS = (*"abcABC", r"\alpha", r"\beta", r"\mu", r"\lambda")
+
+
+def with_randomness(at: Context, trees: list[Any], givens: Givens) -> tuple[list[Any], Givens]:
+    """Symbols that are only called random, or only look it, may depend on each other in any way."""
+    scope = at.scope
+    if not scope.has_moments:
+        if any(not (noise.mean or noise.covariance) for noise in givens.noises):
+            raise at.refusal('"independent" is read only of random symbols', at.source.tree)
+        return trees, givens
+    noises = [noise.symbol for noise in givens.noises]
+    random = [symbol for symbol in map(scope.sizes.solved, scope.random) if symbol not in noises]
+    guessed = _guessed(at, [*trees, *givens.facts], [*noises, *random])
+    random += guessed
+    if not random:
+        return trees, givens
+    givens = replace(givens, assumed=(*givens.assumed, *(rf"{symbol.name} \text{{ random}}" for symbol in guessed)))
+    if not random[1:]:
+        return trees, replace(givens, noises=(*givens.noises, Noise(random[0], None, None, False)))
+    if not all(symbol.shape.is_column for symbol in random):
+        raise at.refusal("say that these random matrices are independent, or leave only one random", at.source.tree)
+    joint, parts = _joined(random)
+    return [substitute(tree, parts) for tree in trees], replace(
+        givens,
+        symbols=(*(symbol for symbol in givens.symbols if symbol not in parts), joint),
+        facts=tuple(substitute(fact, parts) for fact in givens.facts),
+        noises=(*givens.noises, Noise(joint, None, None, False)),
+    )
+
+
+def _guessed(at: Context, roots: Sequence[Node], random: Sequence[Symbol]) -> list[Symbol]:
+    """What stands in a moment and is nowhere pulled out of one. Where that leaves a doubt, the letter decides."""
+    moments = [node for node in walk(*roots) if isinstance(node, Expectation | Covariance)]
+    arguments = [list(_outside([child])) for moment in moments for child in moment.children]
+    alone, outside = {symbols[0] for symbols in arguments if len(symbols) == 1}, set(_outside(roots))
+    inside = [symbol for symbol in dict.fromkeys(s for symbols in arguments for s in symbols) if symbol not in random]
+    if random:
+        undeclared = {at.solved(at.scope.values[key]) for key in at.scope.inferred}
+        inside = [s for s in inside if s in (alone & undeclared) - outside and letter_in(s.name) in _RANDOM_LETTERS]
+    guessed = []
+    for symbol in inside:
+        # An estimator that stands in just one moment has a definition that the author left out.
+        is_estimator = symbol.name.startswith(_ESTIMATOR) and sum(symbol in each.symbols for each in moments) > 1
+        letter = _ESTIMATOR if is_estimator else letter_in(symbol.name)
+        if (symbol in outside and symbol not in alone) or (letter in _FIXED_LETTERS and symbol not in alone - outside):
+            continue
+        is_variable = any(isinstance(node, Derivative) and node.variable is symbol for node in walk(*roots))
+        is_clear = letter in _RANDOM_LETTERS or (symbol in alone and letter not in _FIXED_LETTERS)
+        if random or is_variable or symbol in outside or not is_clear:
+            message = rf'it is not clear whether {symbol.name} is random; if it is, give "{symbol.name} random"'
+            raise at.refusal(message, at.source.tree)
+        guessed.append(symbol)
+    if moments and not (random or guessed):
+        raise at.refusal(r'nothing is random; give "x random", or \mathbb{E}[x] = \mu', at.source.tree)
+    return guessed
+
+
+def _outside(roots: Sequence[Node]) -> Iterator[Symbol]:
+    """The free real symbols that stand outside all moments."""
+    free = {symbol for root in roots for symbol in root.symbols if not symbol.integer}
+    pending, seen = list(reversed(roots)), set()
+    while pending:
+        node = pending.pop()
+        if node not in seen and not isinstance(node, Expectation | Covariance):
+            seen.add(node)
+            pending += reversed(node.children)
+            if isinstance(node, Symbol) and node in free:
+                yield node
+
+
+def _joined(random: Sequence[Symbol]) -> tuple[Symbol, dict[Symbol, Expr]]:
+    """One random vector, and each symbol as its part of it."""
+    lengths = [symbol.shape.rows for symbol in random]
+    joint = Symbol(f"({', '.join(symbol.name for symbol in random)})", Shape(sympy.Add(*lengths), UNIT), False)
+    parts: dict[Symbol, Expr] = {}
+    for place, (symbol, rows) in enumerate(zip(random, lengths, strict=True)):
+        picker = tuple(identity(rows) if k == place else zero(Shape(rows, cols)) for k, cols in enumerate(lengths))
+        is_entry = all(length is UNIT for length in lengths)
+        value = Entry(joint, as_expr(place + 1), None) if is_entry else Block((picker,)) * joint
+        parts[symbol] = Named(symbol.name, (), (), value)
+    return joint, parts

@@ -1,0 +1,153 @@
+"""Indexed families such as the xᵢ, and the matrices that their entries define."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derive.expr import (
+    UNIT,
+    Basis,
+    Expr,
+    Named,
+    Shape,
+    Size,
+    Symbol,
+    Table,
+    integer_symbol,
+    size_expr,
+    sum_over,
+)
+from derive.reading.meaning.names.definitions import body_of, called, declared_parameter
+from derive.reading.meaning.names.symbols import (
+    index_range,
+    inferred,
+    known,
+    looked_up,
+)
+from derive.reading.meaning.state.context import Context
+from derive.reading.meaning.state.fitting import Piece
+from derive.reading.meaning.state.scope import BOLD, Definition, Rows, key_of, twin_of
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Name, Script, Syntax
+
+
+def family_of(at: Context, name: Name, count: int) -> Definition | Rows | None:
+    families = at.scope.families
+    return None if name.key in at.local else families.get((key_of(name), count)) or families.get((twin_of(name), count))
+
+
+def member(at: Context, family: Definition | Rows, indices: Sequence[Expr], place: Syntax) -> Named:
+    if isinstance(family, Definition):
+        return called(at, family, indices, (), place)
+    matrix = at.solved(family.matrix)
+    matrix = matrix.T if family.transposed else matrix
+    return Named(family.spelling, tuple(indices), (), matrix * Basis(matrix.shape.cols, indices[0]))
+
+
+def capital_of(key: str) -> str:
+    """The W⁽¹⁾ of w⁽¹⁾."""
+    letter, sign, label = key.partition("^")
+    return ("\\" + letter[1:].capitalize() if letter[0] == "\\" else letter.upper()) + sign + label
+
+
+def declare_rows(at: Context, name: Name, length: Size | None, count: Size | None) -> None:
+    """Take the vectors xᵢ for the rows of X, or for its columns where only those have the declared length.
+
+    Data points are rows. Other letters go by how they are used, as in Σⱼ xⱼaⱼ and UUᵀ = Σᵢ uᵢuᵢᵀ.
+    """
+    key = capital_of(name.key)
+    capital = Name(name.start, name.end, key, key) if len(key) == 1 or key[1:].isalpha() else name
+    matrix = mentioned(at, capital) if capital is not name else None
+    sizes = at.scope.sizes
+    transposed = not isinstance(matrix, Symbol) or not _are_columns(at, name)
+    if not isinstance(matrix, Symbol) or matrix.shape.is_column or (length and length not in matrix.shape):
+        if matrix is not None or capital is name or key in (r"\Beta", r"\Alpha", r"\Mu", r"\Epsilon", "I"):
+            key = rf"\mathcal{{X}}_{{{name.spelling}}}"
+        matrix = inferred(at, Name(name.start, name.end, key, key), "matrix")
+    if length and not sizes.unify(matrix.shape[transposed], length):
+        transposed = not transposed
+    if count:
+        sizes.unify(matrix.shape[not transposed], count)
+    assert isinstance(matrix, Symbol)
+    rows = at.scope.families[key_of(name), 1] = Rows(name.spelling, matrix, transposed)
+    at.scope.assumed.append(member(at, rows, [integer_symbol("i")], name))
+
+
+def _are_columns(at: Context, name: Name) -> bool:
+    if name.key == "x":
+        if "X" in at.scope.inferred or f"{BOLD}X" in at.scope.inferred:
+            return at.guesses_otherwise("the data points are rows", 3)
+        return "x_j" in at.usage().subscripted and at.falls_back("the data points are columns", 3)
+    is_usual = name.key in "uvq" or not {f"{name.key}_i", f"{name.key}_n"} & at.usage().subscripted
+    return is_usual != at.guesses_otherwise(f"rows or columns of {name.key}")
+
+
+def mentioned(at: Context, capital: Name) -> Expr | None:
+    """The matrix of this name, even if the text brings it in only later."""
+    if any(other.name.key == capital.key for other in at.defining):
+        return None
+    is_written = capital.key.partition("^")[0] in at.usage().bare - {"E", "I", "N", "T"}
+    return looked_up(at, capital) if is_written else known(at, capital)
+
+
+def mean_of(at: Context, name: Name) -> Expr | None:
+    """x̄ is the mean of the xᵢ, where the text has those. Beside a vector x it may be another vector."""
+    if not name.key.startswith(r"\bar{"):
+        return None
+    key = name.key.removeprefix(r"\bar{").removesuffix("}")
+    index, base = integer_symbol("i"), replace(name, key=key, spelling=name.spelling[5:-1])
+    if at.usage().indexed.get(key) != 1:
+        vector = known(at, base)
+        if name.bold or not (vector.shape.is_vector if vector else key in at.usage().arrays):
+            return None
+        if at.choices.choose(("mean", key), (0, 0 if name.key in at.usage().arrays else 1)):
+            return None
+    inside = at.binding({"i": index})
+    subscript = Script("_", Name(name.start, name.end, "i", "i"), name.end)
+    term = inside.read(sy.Scripted(name.start, name.end, base, (subscript,)))
+    count = index_range(at, index, term, name)
+    mean = Named(name.spelling, (), (), sum_over(index, count, at.solved(term)) / size_expr(count))
+    at.scope.values[key_of(name)] = mean
+    at.scope.assumed.append(mean)
+    return mean
+
+
+def table_of(at: Context, name: Name) -> Expr | None:
+    """K as a whole, where only its entries are defined."""
+    for count in (2, 1):
+        family = family_of(at, name, count)
+        if isinstance(family, Definition) and not family.parameters and (table := as_table(at, family, None)):
+            return table
+    return None
+
+
+def as_table(at: Context, family: Definition, declared: Shape | None) -> Expr | None:
+    counters = tuple(integer_symbol(name.spelling) for name in family.indices)
+    body = body_of(at, family, counters, family.name)
+    if not body.shape.is_scalar:
+        return None
+    inside = replace(at, source=family.source)
+    sides = declared or [index_range(inside, counter, body, family.body) for counter in counters]
+    table = Table(counters[0], counters[1] if counters[1:] else None, Shape(*[*sides, UNIT][:2]), at.solved(body))
+    return Named(family.name.spelling, (), (), table)
+
+
+def own_value(at: Context, name: Name) -> Expr:
+    """A function's name alone, as in ∂f/∂w, is its value at its own parameters."""
+    function = at.scope.functions[at.key(name) or ""]
+    if not isinstance(function, Definition):
+        raise at.refusal(f"{name.spelling} is a function; give its argument", name)
+    return called(at, function, (), _own_arguments(at, function, name), name)
+
+
+def _own_arguments(at: Context, function: Definition, place: Syntax) -> list[Piece]:
+    arguments = []
+    for name in function.parameters:
+        value = at.local.get(name.key) or declared_parameter(at, name) or looked_up(at, name)
+        arguments.append(Piece(value**2 if name.key in function.squared else value, place))
+    return arguments
+
+
+def general_value(at: Context, function: Definition) -> Expr:
+    """The value of a definition at its own indices and declared parameters."""
+    arguments = _own_arguments(at, function, function.name)
+    return called(at, function, [integer_symbol(name.spelling) for name in function.indices], arguments, function.name)
