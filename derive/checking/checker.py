@@ -72,7 +72,7 @@ def _verdict_on(statement: Statement, source: Source) -> Verdict:
     links = findings(statement, seed=source.seed)
     status = weakest(links).status
     for alternative in statement.alternatives:
-        other = weakest(findings(alternative, seed=source.seed, shrink=False)).status
+        other = weakest(findings(alternative, seed=source.seed)).status
         if other != status and not (other in HOLDING and status in HOLDING):
             first, second = _first_difference(statement, alternative)
             message = (

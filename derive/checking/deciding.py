@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from derive.algebra import Proof, prove
-from derive.checking.search import Counterexample, GaveUp, Trials, glance, search
+from derive.checking.search import Counterexample, GaveUp, Search, Trials
 from derive.expr import Claim, Givens
 from derive.reading import Statement
 
@@ -33,12 +33,13 @@ class Finding:
         return _STATUSES[type(self.evidence)]
 
 
-def decide(claim: Claim, givens: Givens, *, seed: int, shrink: bool = True) -> Evidence:
+def decide(claim: Claim, givens: Givens, *, seed: int) -> Evidence:
     """A proof counts only if the search, which shares no rule with the prover, finds nothing against it."""
-    if (witness := glance(claim, givens, seed=seed, shrink=shrink)) is not None:
+    search = Search(claim, givens, seed=seed)
+    if witness := search.glance():
         return witness
     proof = prove(claim, givens)
-    found = search(claim, givens, seed=seed, proved=proof is not None, shrink=shrink)
+    found = search.result(proved=proof is not None)
     match found:
         case _ if proof is None:
             return found
@@ -53,12 +54,12 @@ def decide(claim: Claim, givens: Givens, *, seed: int, shrink: bool = True) -> E
     return found
 
 
-def findings(statement: Statement, *, seed: int, shrink: bool = True) -> tuple[Finding, ...]:
+def findings(statement: Statement, *, seed: int) -> tuple[Finding, ...]:
     evidence: dict[Claim, Evidence] = {}
     unsettled = 0
     for claim in dict.fromkeys(link.claim for link in statement.links):
         if unsettled < MOST_UNSETTLED_LINKS:
-            evidence[claim] = decide(claim, statement.givens, seed=seed, shrink=shrink)
+            evidence[claim] = decide(claim, statement.givens, seed=seed)
             unsettled += not isinstance(evidence[claim], Proof)
         else:
             evidence[claim] = GaveUp(f"the limit of {MOST_UNSETTLED_LINKS} links without a proof was reached")

@@ -54,7 +54,8 @@ def mends_for(text: str, given: tuple[str, ...], links: Sequence[Finding], seed:
 
 def _mends(text: str, given: tuple[str, ...], givens: Givens, link: Finding | None, seed: int) -> list[Mend]:
     """`link` is the one that fails, or None if the shapes do not fit."""
-    wrong, suspect = (link.claim, _counterexample_to(link)) if link else (None, None)
+    wrong, witness = (link.claim, _counterexample_to(link)) if link else (None, None)
+    suspect = witness and witness.smallest
     further = _equal_sizes(givens) if wrong is None else _assumptions(givens, wrong)
     assumptions = (_Candidate("assumption", f"if {words}", text, (*given, *extra)) for words, *extra in further)
     edits = (_Candidate(edit.kind, f"with {edit.description}", edit.text, given) for edit in _edits(text, given, wrong))
@@ -92,7 +93,7 @@ def _first_that_holds(
         claims = ((link.claim, reading.givens) for reading in readings for link in reading.links)
         if not all(looks_true(*claim, seed=seed, budget=budget, suspect=suspect) for claim in claims):
             continue
-        worst = weakest(link for reading in readings for link in findings(reading, seed=seed, shrink=False))
+        worst = weakest(link for reading in readings for link in findings(reading, seed=seed))
         if worst.status in HOLDING:
             return candidate, worst.status
         suspect = _counterexample_to(worst) or suspect

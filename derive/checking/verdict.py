@@ -50,7 +50,8 @@ class Verdict:
     @property
     def evidence(self) -> Evidence | Diagnostic:
         """In a chain, that of the first of the worst links."""
-        return self.fault or weakest(self.links).evidence
+        evidence = self.fault or weakest(self.links).evidence
+        return evidence.smallest if isinstance(evidence, Counterexample) else evidence
 
     @property
     def counterexample(self) -> Counterexample | None:

@@ -24,7 +24,7 @@ _FAILURES = {
 
 def explanation(link: Finding) -> str:
     match link.evidence:
-        case Counterexample(note=note, mending=mending):
+        case Counterexample(smallest=Counterexample(note=note, mending=mending)):
             cure = f"; the given '{mending}' would allow it" if mending and mending not in note else ""
             return (note or _failure(link)) + cure
         case Trials(count, sizes):

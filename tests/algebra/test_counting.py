@@ -44,7 +44,7 @@ def test_true_claims_are_proved(text, given):
 def test_a_claim_that_fails_only_at_an_edge_is_not_proved(text, given):
     claim, givens = read(text, given)
     assert holds_by_counting(claim, givens) is None
-    assert isinstance(search(claim, givens, seed=0, proved=False, shrink=False), Counterexample)
+    assert isinstance(search(claim, givens, seed=0, proved=False), Counterexample)
 
 
 @pytest.mark.parametrize("text", [r"(n + m + 1)^{200} = 1", r"(10^9)! = n", r"\binom{n}{10^6} = 1", r"9^{9^{9^9}} = n"])

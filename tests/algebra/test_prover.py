@@ -48,7 +48,7 @@ def wrongly_proved(lines):
         for _ in range(3):
             claim, givens = mutated(random.choice(read.links).claim, read.givens, random)
             if prove(claim, givens):
-                found = search(claim, givens, seed=0, proved=True, shrink=False)
+                found = search(claim, givens, seed=0, proved=True)
                 if isinstance(found, Counterexample) and not found.missing_inverse:
                     yield claim, givens.facts
 

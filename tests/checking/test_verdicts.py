@@ -29,7 +29,7 @@ def test_a_claim_without_a_proof_is_only_tested(monkeypatch):
 
 def test_a_proof_that_the_search_contradicts_is_no_verdict(monkeypatch):
     monkeypatch.setattr(deciding, "prove", lambda claim, givens: Proof("faith"))
-    monkeypatch.setattr(deciding, "glance", lambda *_, **__: None)
+    monkeypatch.setattr(deciding.Search, "glance", lambda *_, **__: None)
     verdict = check("A^T = A", "A: n x n")
     assert verdict.status == "undecided"
     assert "internal error" in verdict.message
@@ -188,3 +188,10 @@ def test_an_inverse_that_is_too_large_to_sample_must_have_room_to_exist(claim, s
 
 def test_a_size_is_positive_in_a_link_that_uses_it_only_as_a_number():
     assert check(r"\mathbf{1}^T y - \mathbf{1}^T y + |n| = |n| = n", "y: n")
+
+
+def test_a_verdict_goes_to_another_process_with_its_smallest_counterexample():
+    verdict = check("AB = BA", "A, B: n x n")
+    sent = pickle.loads(pickle.dumps(verdict))
+    assert sent.counterexample == verdict.counterexample != verdict.links[0].evidence
+    assert sent.counterexample.sizes == {"n": 2}

@@ -45,7 +45,8 @@ def searched(claim, given=(), *, seed=0, proved=False):
     """The worst result among the links."""
     statement = read_claim(claim, given)
     results = [search(link.claim, statement.givens, seed=seed, proved=proved) for link in statement.links]
-    return min(results, key=lambda result: (not isinstance(result, Counterexample), not isinstance(result, GaveUp)))
+    worst = min(results, key=lambda result: (not isinstance(result, Counterexample), not isinstance(result, GaveUp)))
+    return worst.smallest if isinstance(worst, Counterexample) else worst
 
 
 def label_of(result):

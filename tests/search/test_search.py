@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from derive.checking.search import Counterexample, GaveUp, Trials, glance
+from derive.checking.search import Counterexample, GaveUp, Search, Trials
 from derive.reading import read_claim
 from tests.search.rows import labelled, searched
 
@@ -112,8 +112,8 @@ def test_trials_cover_each_kind_of_size():
 
 def test_a_glance_finds_a_plain_mistake_and_leaves_a_rare_one():
     plain, rare = (read_claim(text, SQUARE) for text in ("AB = BA", r"\operatorname{rank}(A) = n"))
-    assert isinstance(glance(plain.links[0].claim, plain.givens, seed=0), Counterexample)
-    assert glance(rare.links[0].claim, rare.givens, seed=0) is None
+    assert isinstance(Search(plain.links[0].claim, plain.givens, seed=0).glance(), Counterexample)
+    assert Search(rare.links[0].claim, rare.givens, seed=0).glance() is None
 
 
 @pytest.mark.parametrize(

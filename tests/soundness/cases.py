@@ -17,7 +17,7 @@ from derive.algebra import prove
 from derive.algebra.calculus import without_derivatives
 from derive.checking.evaluation import evaluate
 from derive.checking.sampling import Sampler
-from derive.checking.search import Counterexample, glance, search
+from derive.checking.search import Counterexample, Search, search
 from derive.codegen import compile_function
 from derive.expr import DeriveError, Relation, latex
 from derive.reading import python_name, read_claim, read_expression, read_givens
@@ -49,7 +49,7 @@ def rewritten(rng, tally):
     claim, givens = _stated("=", left, right)
     proved = prove(claim, givens) is not None
     tally["rewrites proved" if proved else "rewrites not proved"] += 1
-    if _refutes(search(claim, givens, seed=rng.randrange(99), proved=True, shrink=False)):
+    if _refutes(search(claim, givens, seed=rng.randrange(99), proved=True)):
         yield _fault("a true rewrite is refuted", claim, givens)
 
 
@@ -115,7 +115,7 @@ def printed(rng, tally):
         yield _fault(f"printed text does not read back ({str(error).splitlines()[0]})", tree, givens)
         return
     tally["texts read back"] += 1
-    if read is not tree and _refutes(glance(claim, givens, seed=0, shrink=False)):
+    if read is not tree and _refutes(Search(claim, givens, seed=0).glance()):
         yield _fault("printed text reads back with another value", claim, givens)
 
 
@@ -131,7 +131,7 @@ def differentiated(rng, tally):
     if not any(isinstance(node, ex.Derivative) for node in ex.walk(result)):
         claim, givens = _stated("=", derivative, result)
         tally["derivatives compared"] += 1
-        if _refutes(search(claim, givens, seed=rng.randrange(99), proved=True, shrink=False)):
+        if _refutes(search(claim, givens, seed=rng.randrange(99), proved=True)):
             yield _fault("a derivative rule disagrees with dual numbers", claim, givens)
 
 
@@ -181,7 +181,7 @@ def _proof_against_search(claim, givens, rng, tally):
     """The finding that matters most: a proof of a claim that the deep search refutes."""
     proof = prove(claim, givens)
     tally["doubtful claims proved" if proof else "doubtful claims not proved"] += 1
-    if proof and _refutes(search(claim, givens, seed=rng.randrange(99), proved=False, shrink=False)):
+    if proof and _refutes(search(claim, givens, seed=rng.randrange(99), proved=False)):
         yield _fault(f"proved by {proof.method}, and refuted", claim, givens)
 
 

@@ -2,4 +2,4 @@
 
 from derive.checking.evaluation import Plain
 from derive.checking.search.evidence import Counterexample, GaveUp, Trials
-from derive.checking.search.searching import glance, looks_true, search
+from derive.checking.search.searching import Search, looks_true, search

@@ -1,8 +1,9 @@
 """What a search can find."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import astuple, dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from derive.checking.evaluation import Plain
@@ -24,6 +25,16 @@ class Counterexample:
     """The claim writes an inverse that never exists at these sizes. This contradicts no proof that assumed it."""
     mending: str | None = None
     """A given under which that inverse can exist."""
+    shrink: Callable[[], Counterexample] | None = field(default=None, compare=False, repr=False)
+
+    @cached_property
+    def smallest(self) -> Counterexample:
+        """The one to show a person. It costs more to find than the verdict did, so it waits until it is asked for."""
+        return self.shrink() if self.shrink else self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The search stays behind when a verdict goes to another process."""
+        return Counterexample, astuple(replace(self.smallest))
 
     def to_json(self) -> dict[str, Any]:
         """

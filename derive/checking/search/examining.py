@@ -1,5 +1,6 @@
 """One trial: the conclusion at one instance, at whatever precision it takes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from derive.checking.evaluation import Budget, Comparison, Scope, compare, plain
@@ -25,7 +26,7 @@ class Finding:
     def refutes(self) -> bool:
         return self.comparison.truth is Truth.FALSE and self.instance.certain and not self.scope.context.estimated
 
-    def counterexample(self, goal: Goal) -> Counterexample:
+    def counterexample(self, goal: Goal, shrink: Callable[[], Counterexample] | None = None) -> Counterexample:
         _, left, right, note = self.comparison
         choices, randoms = self.scope.context.choices, {each.name for each in self.instance.randomness.distributions}
         functions = {name: text for name, text in choices.items() if name not in randoms}
@@ -36,9 +37,8 @@ class Finding:
         } | functions
         shape = _shape_of_sides(goal.conclusion)
         shown_left, shown_right = (None if side is None else plain(side, shape) for side in (left, right))
-        return Counterexample(
-            dict(self.instance.sizes), values, shown_left, shown_right, "; ".join(filter(None, notes))
-        )
+        note = "; ".join(filter(None, notes))
+        return Counterexample(dict(self.instance.sizes), values, shown_left, shown_right, note, shrink=shrink)
 
 
 def _limit_variables(conclusion: Claim) -> set[str]:

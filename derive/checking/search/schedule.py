@@ -1,6 +1,6 @@
 """Which trials to make. A stream makes one trial per step, and the deep search shares its work among the streams."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle, islice, permutations, product
 from typing import Any
@@ -11,6 +11,7 @@ from derive.checking.evaluation.plain import exact
 from derive.checking.sampling import Instance, Mood, Sampler
 from derive.checking.search.evidence import Counterexample
 from derive.checking.search.hunt import Hunt
+from derive.checking.search.tally import Sizes
 from numeric.exact import families
 from numeric.exact.matrices import matrix, shape_of
 
@@ -92,9 +93,10 @@ def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def each_ordering(hunt: Hunt) -> Stream:
+def each_ordering(hunt: Hunt, done: Container[Sizes] = ()) -> Stream:
     for sizes in orderings(hunt.sampler):
-        yield hunt.trial(Mood.GENERIC, sizes)
+        if tuple((name, sizes[name]) for name in hunt.sampler.letters) not in done:
+            yield hunt.trial(Mood.GENERIC, sizes)
 
 
 def small_sizes(hunt: Hunt) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """The three depths of search: a glance, the cross-check of a proof, and the deep search."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import chain
 
 from derive.checking.evaluation import Budget
@@ -9,7 +10,7 @@ from derive.checking.sampling import Mood
 from derive.checking.sampling.region import ORDER_SIGNS
 from derive.checking.search import aiming, climbing, schedule, solving
 from derive.checking.search.evidence import Counterexample, GaveUp, Trials
-from derive.checking.search.goals import Goal, goals
+from derive.checking.search.goals import goals
 from derive.checking.search.hunt import Hunt, Refuted
 from derive.checking.search.inverses import missing_inverse
 from derive.checking.search.ranks import inverted_in
@@ -25,12 +26,43 @@ _GLANCE_WORK, _LOOK_WORK = 20_000, 5_000
 _CROSS_CHECK_WORK = 3_000
 
 
-def glance(claim: Claim, givens: Givens, *, seed: int, shrink: bool = True) -> Counterexample | None:
-    """One generic sample, to which most false claims fall. It is worth taking before a proof is tried."""
-    for goal in goals(claim, givens):
-        if isinstance(found := _run(goal, _glance, seed, shrink), Counterexample):
-            return found
-    return None
+class Search:
+    """The search for a counterexample to one claim. The same seed gives the same result on every machine."""
+
+    def __init__(self, claim: Claim, givens: Givens, *, seed: int) -> None:
+        self._goals, self._seed = list(goals(claim, givens)), seed
+        self._glanced: dict[int, Hunt] = {}
+        """By the place of its goal, each hunt from which a cross-check can go on."""
+
+    def glance(self) -> Counterexample | None:
+        """One generic sample, to which most false claims fall. It is worth taking before a proof is tried."""
+        for place, goal in enumerate(self._goals):
+            hunt = Hunt(goal, self._seed)
+            if found := _run(hunt, _glance):
+                return found
+            if hunt.tally.passed and hunt.sampler.reals:
+                self._glanced[place] = hunt
+        return None
+
+    def result(self, *, proved: bool) -> Counterexample | Trials | GaveUp:
+        """Look briefly if the claim is `proved`, and otherwise in depth."""
+        results = []
+        for place, goal in enumerate(self._goals):
+            brief = proved or goal.is_closed
+            hunt = (brief and self._glanced.get(place)) or Hunt(goal, self._seed)
+            if found := _run(hunt, _cross_check if brief else _deep_search):
+                return found
+            with precision(PRECISIONS[0]):
+                results.append(hunt.result(brief=brief))
+        if failures := [result for result in results if isinstance(result, GaveUp)]:
+            return min(failures, key=lambda failure: failure.out_of_reach)
+        passed = [result for result in results if isinstance(result, Trials)]
+        sizes = {tuple(each.items()): each for trials in passed for each in trials.sizes}
+        return Trials(sum(trials.count for trials in passed), tuple(sizes.values()))
+
+
+def search(claim: Claim, givens: Givens, *, seed: int, proved: bool) -> Counterexample | Trials | GaveUp:
+    return Search(claim, givens, seed=seed).result(proved=proved)
 
 
 def looks_true(claim: Claim, givens: Givens, *, seed: int, budget: Budget, suspect: Counterexample | None) -> bool:
@@ -54,35 +86,12 @@ def looks_true(claim: Claim, givens: Givens, *, seed: int, budget: Budget, suspe
     return True
 
 
-def search(
-    claim: Claim, givens: Givens, *, seed: int, proved: bool, shrink: bool = True
-) -> Counterexample | Trials | GaveUp:
-    """Look for a counterexample: briefly if the claim is `proved`, and otherwise in depth.
-
-    The same seed gives the same result on every machine. Without `shrink`, a counterexample stays as it was found.
-    """
-    results = []
-    for goal in goals(claim, givens):
-        brief = proved or goal.is_closed
-        found = _run(goal, _cross_check if brief else _deep_search, seed, shrink)
-        if isinstance(found, Counterexample):
-            return found
-        with precision(PRECISIONS[0]):
-            results.append(found.result(brief=brief))
-    if failures := [result for result in results if isinstance(result, GaveUp)]:
-        return min(failures, key=lambda failure: failure.out_of_reach)
-    passed = [result for result in results if isinstance(result, Trials)]
-    sizes = {tuple(each.items()): each for trials in passed for each in trials.sizes}
-    return Trials(sum(trials.count for trials in passed), tuple(sizes.values()))
-
-
-def _run(goal: Goal, strategy: Strategy, seed: int, shrink: bool) -> Counterexample | Hunt:
-    hunt = Hunt(goal, seed)
+def _run(hunt: Hunt, strategy: Strategy) -> Counterexample | None:
     with precision(PRECISIONS[0]):
         try:
-            return strategy(hunt) or hunt
+            return strategy(hunt)
         except Refuted as refuted:
-            return (shrunk(refuted.finding, hunt) if shrink else refuted.finding).counterexample(goal)
+            return refuted.finding.counterexample(hunt.goal, shrink=partial(shrunk, refuted.finding, hunt))
 
 
 def _glance(hunt: Hunt) -> None:
@@ -91,11 +100,12 @@ def _glance(hunt: Hunt) -> None:
 
 def _cross_check(hunt: Hunt) -> Counterexample | None:
     """Show that the givens can be met and that both sides exist, also in each ordering of the sizes for an inverse."""
+    least = hunt.tally.passed + 1
     if hunt.goal.givens.texts and [*inverted_in(hunt.goal.conclusion)]:
-        schedule.share_work(hunt, {schedule.each_ordering(hunt): 1}, _DEEP_WORK)
+        schedule.share_work(hunt, {schedule.each_ordering(hunt, hunt.tally.passed_at): 1}, _DEEP_WORK)
     streams = (schedule.opening, solving.coupled, schedule.each_ordering, schedule.sweep, schedule.mixed)
     trials = chain.from_iterable(stream(hunt) for stream in streams)
-    while hunt.tally.passed < (2 if hunt.work < _CROSS_CHECK_WORK else 1) and hunt.work < 4 * _DEEP_WORK:
+    while hunt.tally.passed < (2 if hunt.work < _CROSS_CHECK_WORK else least) and hunt.work < 4 * _DEEP_WORK:
         if next(trials, StopIteration) is StopIteration:
             break
     return missing_inverse(hunt)

@@ -1,5 +1,6 @@
 """A counterexample made easy to check by hand: small sizes, and small whole numbers."""
 
+import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -10,10 +11,11 @@ from flint import arb
 
 from derive.checking.evaluation import Budget, OverBudget
 from derive.checking.sampling import Instance, Mood, attempt, awkwardness
+from derive.checking.search.evidence import Counterexample
 from derive.checking.search.examining import Finding, examine
 from derive.checking.search.hunt import Hunt
 from derive.expr import Symbol
-from numeric.exact import Matrix, Real
+from numeric.exact import PRECISIONS, Matrix, Real, precision
 from numeric.exact.matrices import fraction, is_moderate, matrix, middle, rational, shape_of
 
 _WORK = 25_000
@@ -22,24 +24,31 @@ _AWKWARD = 7
 _FRESH_MOODS = (Mood.TINY, Mood.TINY, Mood.DEGENERATE)
 
 
-def shrunk(finding: Finding, hunt: Hunt) -> Finding:
+def shrunk(finding: Finding, hunt: Hunt) -> Counterexample:
     shrinker = _Shrinker(finding, hunt)
-    try:
-        shrinker.lower_sizes()
-        shrinker.redraw()
-        shrinker.simplify_entries()
-        if hunt.tally.passed:
-            # Special values were needed, and those that are now simple may survive a cut.
-            shrinker.lower_sizes()
-            shrinker.simplify_entries()
-    except OverBudget:
-        pass
-    return shrinker.best
+    with precision(PRECISIONS[0]):
+        try:
+            shrinker.run()
+        except OverBudget:
+            pass
+        except Exception:
+            # The verdict is already given, and a bug here must not cost its evidence.
+            logging.getLogger(__name__).debug("internal error", exc_info=True)
+        return shrinker.best.counterexample(hunt.goal)
 
 
 class _Shrinker:
     def __init__(self, finding: Finding, hunt: Hunt) -> None:
         self.best, self._hunt, self._budget = finding, hunt, Budget(_WORK)
+
+    def run(self) -> None:
+        self.lower_sizes()
+        self.redraw()
+        self.simplify_entries()
+        if self._hunt.tally.passed:
+            # Special values were needed, and those that are now simple may survive a cut.
+            self.lower_sizes()
+            self.simplify_entries()
 
     def _try(self, mood: Mood, integers: Mapping[str, int], near: Instance | None = None) -> bool:
         instance = attempt(self._hunt.sampler.draw, self._hunt.source(mood), self._budget, integers, near)

@@ -18,12 +18,12 @@ MOST_CONDITIONS = 20
 
 @lru_cache(maxsize=4096)
 def holds(claim: Claim, givens: Givens) -> bool | None:
-    """None if it is undecided. A claim that is only tested holds. Nobody sees a counterexample, so none is shrunk."""
+    """None if it is undecided. A claim that is only tested holds."""
     if claim.symbols or ex.sizes_in(claim) or any(isinstance(node, ex.Call) for node in ex.walk(claim)):
-        evidence = decide(claim, givens, seed=0, shrink=False)
+        evidence = decide(claim, givens, seed=0)
     else:
         # One evaluation settles a claim about plain numbers, and looking for a proof would cost far more.
-        evidence = search(claim, Givens(), seed=0, proved=False, shrink=False)
+        evidence = search(claim, Givens(), seed=0, proved=False)
     status = Finding(claim, range(0), evidence).status
     return None if status == "undecided" else status in HOLDING
 
