@@ -153,6 +153,15 @@ class TestOverrides:
         assert f"hw.overrides.toml{message}" in result.stderr
 
 
+def test_a_question_with_no_column_waits_for_review_until_it_is_overridden(run, tmp_path):
+    rows = [["name", "q1", "q2 points"], ["a", GRADIENT, RIDGE]]
+    assert "No column holds q2" in run(rows).stdout
+    assert totals(tmp_path) == {"a": ""}
+    written(tmp_path / "hw.overrides.toml", "[[override]]\nquestion = 'q2'\nanswer = ''\npoints = 0")
+    run(rows)
+    assert totals(tmp_path) == {"a": "2"}
+
+
 def test_swapped_columns_and_a_row_of_totals_are_pointed_out(run):
     rows = [[name, f"{name}@example.edu", RIDGE, GRADIENT] for name in ("ada", "ben", "cy")]
     summary = run([["Name", "Email", "q1", "q2"], *rows, ["Total"]]).stdout

@@ -9,10 +9,14 @@ from derive.homework.assignment import Assignment
 from derive.homework.classroom.attempts import Chooser, Marked, Policy
 from derive.homework.classroom.overrides import Overrides
 from derive.homework.marking import UNANSWERED, Mark, mark
+from derive.homework.marking.marks import review
 from derive.homework.responses import Response, Responses, Student
 
 ENOUGH_TO_DOUBT = 3
 """Answers to a question, none of them right."""
+
+NO_COLUMN = review("no column of the sheet holds this question", UNANSWERED.group)
+"""Its header may only be misspelt, so it is no blank. An override for blanks settles it."""
 
 type _Item = tuple[str, str]
 """A question's id and an answer."""
@@ -76,15 +80,15 @@ def collect(
     for each in marked:
         row = each.response
         owner = row.student.id or f"line {row.line}"
-        attempts.setdefault((owner, "" if responses.is_wide else row.question), {}).setdefault(row.line, []).append(
-            each
-        )
+        of_owner = attempts.setdefault((owner, "" if responses.is_wide else row.question), {})
+        of_owner.setdefault(row.line, []).append(each)
     chooser = Chooser(responses, policy)
     counted: dict[str, dict[str, Marked]] = {}
     for (owner, _), rows in attempts.items():
         chosen = chooser.counted(list(rows.values()))
         counted.setdefault(owner, {}).update({each.response.question: each for each in chosen})
-    scripts = [_script(assignment, owner, counted[owner], overrides) for owner in sorted(counted, key=_in_order)]
+    absent = NO_COLUMN if responses.is_wide else UNANSWERED
+    scripts = [_script(assignment, id, counted[id], overrides, absent) for id in sorted(counted, key=_in_order)]
     notes = list(responses.notes)
     if repeaters := {owner for (owner, _), rows in attempts.items() if len(rows) > 1}:
         notes.append(f"Students with several attempts: {len(repeaters):,}. The one that counts is {chooser.summary}.")
@@ -100,7 +104,7 @@ def collect(
 
 
 def _is_failed_by_all(question: str, scripts: list[Script]) -> bool:
-    marks = [mark for script in scripts if not (mark := script.answers[question].mark).is_unanswered]
+    marks = [mark for script in scripts if (mark := script.answers[question].mark).group != UNANSWERED.group]
     return len(marks) >= ENOUGH_TO_DOUBT and all(mark.outcome != "correct" for mark in marks)
 
 
@@ -109,10 +113,11 @@ def _in_order(owner: str) -> tuple[str, int, str]:
     return owner.rstrip("0123456789").casefold(), len(owner), owner
 
 
-def _script(assignment: Assignment, owner: str, given: dict[str, Marked], overrides: Overrides) -> Script:
+def _script(assignment: Assignment, owner: str, given: dict[str, Marked], overrides: Overrides, absent: Mark) -> Script:
+    """`absent` is the mark of a question that the student has no response to."""
     student = max(each.response.student for each in given.values())._replace(id=owner)
 
     def missing(id: str) -> Marked:
-        return Marked(Response(student, id, "", 0), overrides.final(id, UNANSWERED, student))
+        return Marked(Response(student, id, "", 0), overrides.final(id, absent, student))
 
     return Script(student, {q.id: given.get(q.id) or missing(q.id) for q in assignment.questions})

@@ -36,7 +36,7 @@ class Mark:
 
     @property
     def is_unanswered(self) -> bool:
-        return self.group == "unanswered"
+        return self.group == "unanswered" and self.outcome != "review"
 
     @property
     def label(self) -> str:

@@ -2,8 +2,9 @@
 
 import ast
 import re
+from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from derive.expr import (
     Apply,
@@ -49,7 +50,6 @@ class Reading(NamedTuple):
     undeclared: tuple[str, ...]
 
 
-@lru_cache(maxsize=256)
 def read(key: Key, text: str, given: tuple[str, ...], *, fitted: bool = True) -> Reading:
     """`fitted` lets a size that the text leaves open, as that of 2I, be the key's. It raises `DeriveError`."""
     if isinstance(key.problem, Derivative | Hessian):
@@ -73,12 +73,12 @@ def _defined(given: tuple[str, ...]) -> frozenset[str]:
 
 def _read(key: Key, text: str, given: tuple[str, ...], fitted: bool) -> Reading:
     if is_about_equations(key.question):
-        statement = read_claim(text, given)
+        statement = _remembered(read_claim, text, given)
         return Reading(tuple(map(all_of, (statement, *statement.alternatives))), statement.undeclared)
     assert isinstance(key.tree, Expr)
     fitted = fitted and not key.question.variables and len(text) <= LONGEST_FITTED
     try:
-        formula = read_expression(text, given)
+        formula = _remembered(read_expression, text, given)
     except Unreadable:
         if fitted and (reading := _beside_slot(key, key.tree.shape, text, given)):
             return reading
@@ -88,10 +88,26 @@ def _read(key: Key, text: str, given: tuple[str, ...], fitted: bool) -> Reading:
     return Reading((formula.expr,), formula.undeclared)
 
 
+def _remembered[Read](reader: Callable[..., Read], text: str, given: tuple[str, ...]) -> Read:
+    """Each side is asked about several times, and a fault costs as much to find as a meaning."""
+    if isinstance(found := _read_or_fault(reader, text, given), DeriveError):
+        raise found.with_traceback(None)
+    return found
+
+
+@lru_cache(maxsize=256)
+def _read_or_fault(reader: Callable[..., Any], text: str, given: tuple[str, ...]) -> Any:
+    try:
+        return reader(text, given)
+    except DeriveError as fault:
+        return fault
+
+
 def _beside_slot(key: Key, shape: Shape, text: str, given: tuple[str, ...]) -> Reading | None:
     rows, cols = map(size_latex, shape)
+    slot = rf"{_SLOT} \in \mathbb{{R}}^{{({rows}) \times ({cols})}}"
     try:
-        statement = read_claim(f"{_SLOT} = {text}", (*given, rf"{_SLOT} \in \mathbb{{R}}^{{({rows}) \times ({cols})}}"))
+        statement = _remembered(read_claim, f"{_SLOT} = {text}", (*given, slot))
     except DeriveError:
         return None
     trees = []

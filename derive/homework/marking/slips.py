@@ -131,12 +131,13 @@ def _passes(key: Key, probe: Probe, tree: Tree) -> bool:
 
 def _undone(key: Key, tree: Tree) -> Iterator[_Candidate]:
     probe = Probe(key.samples.solutions[0])
-    return ((slip, mended, key.tree) for slip, mended in repairs_of(tree, _sizes(key)) if _passes(key, probe, mended))
+    yield from ((slip, fixed, key.tree) for slip, fixed in repairs_of(tree, _sizes(key)) if _passes(key, probe, fixed))
 
 
 def _edited(key: Key, text: str, given: tuple[str, ...]) -> Iterator[_Candidate]:
     probe = Probe(key.samples.solutions[0])
-    edits = ((edit.kind, edit.text) for edit in small_edits(text, given) if edit.kind in ("transpose", "order"))
+    nearby = small_edits(text, given, near=_clash_in(key, text, given))
+    edits = ((edit.kind, edit.text) for edit in nearby if edit.kind in ("transpose", "order"))
     for kind, edited in chain(islice(edits, MOST_EDITS), _transposed_throughout(text, given)):
         try:
             mended = read(key, edited, given, fitted=False).trees[0]
@@ -144,6 +145,15 @@ def _edited(key: Key, text: str, given: tuple[str, ...]) -> Iterator[_Candidate]
             continue
         if _passes(key, probe, mended):
             yield ("transpose" if kind == "transpose" else "order"), mended, key.tree
+
+
+def _clash_in(key: Key, text: str, given: tuple[str, ...]) -> range | None:
+    """Where shapes do not fit within the text. An edit elsewhere cannot mend that."""
+    try:
+        read(key, text, given, fitted=False)
+    except DeriveError as error:
+        return error.diagnostic.span if error.diagnostic.text == text else None
+    return None
 
 
 def _transposed_throughout(text: str, given: tuple[str, ...]) -> Iterator[tuple[str, str]]:

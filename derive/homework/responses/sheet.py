@@ -79,7 +79,7 @@ def _header(path: Path, sheet: Sheet, assignment: Assignment) -> tuple[Row, Colu
 
 
 def _require_every_question(place: str, assignment: Assignment, columns: Columns) -> None:
-    """A question with no column counts as unanswered only if no column is left that could be its own."""
+    """A question with no column stops the run if a column is left that could be its own. Otherwise it goes to review."""
     missing = [question for question in assignment.questions if question.id not in columns.answers]
     if columns.is_long or not missing:
         return
@@ -168,6 +168,6 @@ def _notes(assignment: Assignment, columns: Columns, identifier: str | None) -> 
             place = columns.answers[id]
             yield f"{id} is column {place + 1}, {columns.quoted(place)}, by {columns.reasons[id]}."
     if missing := [question.id for question in assignment.questions if question.id not in columns.answers]:
-        yield f"No column holds {', '.join(missing)}: unanswered by everyone."
+        yield f"No column holds {', '.join(missing)}, so everyone's answer waits for review."
     if ignored := [columns.quoted(place) for place in columns.unknown if place not in columns.roles.values()]:
         yield f"Not used: {', '.join(ignored)}."

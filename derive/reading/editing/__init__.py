@@ -12,8 +12,10 @@ from derive.reading.text.parser import parse
 from derive.reading.text.syntax import Syntax
 
 
-def small_edits(text: str, given: Given = ()) -> Iterator[Edit]:
+def small_edits(text: str, given: Given = (), *, near: range | None = None) -> Iterator[Edit]:
     r"""Each edit once: the likeliest kinds first, and within a kind the last side first. The text may be ill-formed.
+
+    `near` keeps only the edits that touch this part of the text, such as the place where shapes clash.
 
     >>> next(small_edits("X y", [r"X \in \mathbb{R}^{n \times d}", r"y \in \mathbb{R}^n"]))
     Edit(text='X^T y', kind='transpose', description='X^T in place of X')
@@ -26,7 +28,7 @@ def small_edits(text: str, given: Given = ()) -> Iterator[Edit]:
     seen = {text}
     for kind, (place, replacement) in editor.changes():
         edited = text[: place.start] + _padded(text, place, replacement) + text[place.end :]
-        if edited not in seen:
+        if edited not in seen and (near is None or (place.start <= near.stop and near.start <= place.end)):
             seen.add(edited)
             yield Edit(edited, kind, f"{replacement.strip() or 'nothing'} in place of {editor.of(place)}")
 
