@@ -66,7 +66,7 @@ def test_the_latest_attempt_counts_in_any_row_order(run, tmp_path, column, earli
 
 @pytest.mark.parametrize("times", [("", ""), ("01/02/2024", "02/01/2024"), ("soon", "later")])
 def test_attempts_in_no_clear_order_stop_the_run(run, tmp_path, times):
-    rows = [["Student", "Time", "q1"], ["ada", times[0], GRADIENT], ["ada", times[1], HALF]]
+    rows = [["Student", "Time", "q1", "q2"], ["ada", times[0], GRADIENT], ["ada", times[1], HALF]]
     result = run(rows)
     assert (result.exit_code, "lines 2 and 3" in result.stderr, (tmp_path / "out").exists()) == (2, True, False)
     for policy, total in (("best", "2"), ("last-row", "1")):
@@ -116,7 +116,7 @@ def test_a_student_sees_no_key(run, tmp_path):
 
 
 class TestOverrides:
-    rows = (["Student", "q1"], ["ada", HALF], ["ben", "X'*X*w - X'*y"], ["cy", HALF], ["di", 'it\'s\n"hard"'])
+    rows = (["Student", "q1", "q2"], ["ada", HALF], ["ben", "X'*X*w - X'*y"], ["cy", HALF], ["di", 'it\'s\n"hard"'])
     group = f"[[override]]\nquestion = 'q1'\nanswer = '{HALF}'\npoints = 2\n"
 
     def test_they_survive_every_run(self, run, tmp_path):

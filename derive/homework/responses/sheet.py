@@ -79,7 +79,7 @@ def _header(path: Path, sheet: Sheet, assignment: Assignment) -> tuple[Row, Colu
 
 
 def _require_every_question(place: str, assignment: Assignment, columns: Columns) -> None:
-    """A question with no column stops the run if a column is left that could be its own. Otherwise it goes to review."""
+    """A question with no column stops the run if a column is left that could be its own. If not, it goes to review."""
     missing = [question for question in assignment.questions if question.id not in columns.answers]
     if columns.is_long or not missing:
         return
