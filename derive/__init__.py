@@ -1,8 +1,7 @@
 """Prove or refute matrix formulas, derive them step by step, and turn them into NumPy."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
+# Importing `typing` would take longer than all else that the command does before it can catch Ctrl-C.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from derive.checking import Verdict, check
     from derive.codegen import lambdify
@@ -32,8 +31,10 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     """Load a public name on first use, so that `derive --help` does not wait for SymPy."""
+    from importlib import import_module
+
     if name not in __all__:
         raise AttributeError(f"module 'derive' has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(f"derive.{_HOMES.get(name, 'derivations')}"), name)

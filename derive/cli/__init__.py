@@ -87,5 +87,5 @@ def _discard_output() -> None:
 def main() -> None:
     """Prove or refute matrix formulas, derive them step by step, and turn them into NumPy."""
     # A third of a short run would go to searching SymPy for garbage: as it is imported, and again at the exit.
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000, 30)
     atexit.register(gc.freeze)

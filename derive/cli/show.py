@@ -6,6 +6,7 @@ import re
 import click
 
 from derive.cli.output import output_options, write, write_derivations
+from derive.cli.startup import defer_unused_parts_of_numpy
 
 
 def _sizes(ctx: click.Context, param: click.Parameter, settings: tuple[str, ...]) -> dict[str, int]:
@@ -34,6 +35,7 @@ def show(name: str | None, sizes: dict[str, int], everything: bool, output_forma
     from derive.derivations.catalogue import TITLES, derivation
 
     if name is not None or everything:
+        defer_unused_parts_of_numpy()
         names = list(TITLES) if name is None else [name]
         write_derivations([derivation(each, **sizes) for each in names], output_format, output)
     elif output_format == "json":

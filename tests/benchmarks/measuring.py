@@ -14,7 +14,7 @@ import psutil
 
 CASES = Path(__file__).parents[1] / "cases"
 PYTHON = (sys.executable,)
-DERIVE = (*PYTHON, "-m", "derive.cli")
+DERIVE = (*PYTHON, "-m", "derive")
 
 
 def rows(*names):

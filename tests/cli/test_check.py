@@ -129,3 +129,17 @@ def test_help_loads_no_mathematics():
     words = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "check" in words
     assert not {"sympy", "numpy", "flint", "rich", "jinja2"} & set(words)
+
+
+def test_ctrl_c_is_one_line_from_the_first_import_on():
+    script = """
+import sys
+def interrupt(event, arguments):
+    if event == "import" and not arguments[0].startswith("derive"):
+        raise KeyboardInterrupt
+sys.addaudithook(interrupt)
+from derive.__main__ import main
+main()
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (130, "derive: interrupted\n")

@@ -20,9 +20,7 @@ SECONDS, MEGABYTES = 5, 500
 
 def _start_up():
     """The CPU seconds of a small command from a cold start. A forked child has all that loaded, so they are added."""
-    subprocess.run(
-        [sys.executable, "-m", "derive.cli", "gradient", "w^2", "--wrt", "w"], check=True, capture_output=True
-    )
+    subprocess.run([sys.executable, "-m", "derive", "gradient", "w^2", "--wrt", "w"], check=True, capture_output=True)
     return sum(os.times()[2:4])
 
 

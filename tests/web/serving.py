@@ -46,7 +46,7 @@ def exchange(connection, path, body=None, headers=JSON):
 
 @contextmanager
 def serving(*arguments):
-    command = [sys.executable, "-m", "derive.cli", "serve", "--port", "0", *map(str, arguments)]
+    command = [sys.executable, "-m", "derive", "serve", "--port", "0", *map(str, arguments)]
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, text=True, start_new_session=True, **streams) as process:
         try:

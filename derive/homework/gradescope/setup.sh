@@ -11,4 +11,4 @@ tools/bin/uv venv --python "$(cat python-version)" venv
 tools/bin/uv pip install --python venv/bin/python --compile-bytecode -r requirements.txt
 
 # A key that cannot be used fails the build, before any student submits.
-venv/bin/python -m derive.cli grade assignment.toml
+venv/bin/python -m derive grade assignment.toml

@@ -1,4 +1,0 @@
-from derive.cli import main
-
-if __name__ == "__main__":
-    main(prog_name="derive")
