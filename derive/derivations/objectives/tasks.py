@@ -8,16 +8,17 @@ from derive import expr as ex
 from derive.derivations.code import Formulas
 from derive.derivations.formats.wording import listed
 from derive.derivations.model import Derivation
-from derive.derivations.objectives.constraints import minimize_under_constraints
-from derive.derivations.objectives.elimination import Minimiser, estimate_name
-from derive.derivations.objectives.entries import by_an_entry
-from derive.derivations.objectives.gradients import write_gradient_steps
-from derive.derivations.objectives.hessians import write_hessian_steps
-from derive.derivations.objectives.logarithms import with_logarithm_opened
-from derive.derivations.objectives.nonlinear import minimize_nonlinear
-from derive.derivations.objectives.posing import Texts, posed
-from derive.derivations.objectives.problem import Problem, positive
-from derive.derivations.objectives.quadratics import is_quadratic, minimize_quadratic
+from derive.derivations.objectives.derivatives.entries import by_an_entry
+from derive.derivations.objectives.derivatives.gradients import write_gradient_steps
+from derive.derivations.objectives.derivatives.hessians import write_hessian_steps
+from derive.derivations.objectives.minima.constraints import minimize_under_constraints
+from derive.derivations.objectives.minima.elimination import Minimiser, estimate_name
+from derive.derivations.objectives.minima.nonlinear import minimize_nonlinear
+from derive.derivations.objectives.minima.quadratics import is_quadratic, minimize_quadratic
+from derive.derivations.objectives.posing.statement import Texts, posed
+from derive.derivations.objectives.problem.claims import positive
+from derive.derivations.objectives.problem.problem import Problem
+from derive.derivations.objectives.textbook.logarithms import with_logarithm_opened
 from derive.expr import DeriveError, Expr, IllFormed, Symbol, Unreadable, latex
 from derive.expr.degree import degree
 from derive.reading import python_name

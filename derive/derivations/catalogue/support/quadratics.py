@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from derive.derivations.blackboard import Blackboard
 from derive.derivations.catalogue import TITLES
-from derive.derivations.objectives.posing import posed
-from derive.derivations.objectives.quadratics import is_quadratic, minimize_quadratic
+from derive.derivations.objectives.minima.quadratics import is_quadratic, minimize_quadratic
+from derive.derivations.objectives.posing.statement import posed
 from derive.expr import DeriveError, Expr
 
 

@@ -10,8 +10,8 @@ from derive.algebra.calculus import Differential, NoRule, differential, read_off
 from derive.algebra.calculus.building import entry_power, entrywise, inner
 from derive.algebra.forms import Tidier
 from derive.derivations.formats.wording import listed
-from derive.derivations.objectives.functions import Activation, exponent_after_one, summed_exponents, unit_step
-from derive.derivations.objectives.logarithms import with_logarithm_opened
+from derive.derivations.objectives.textbook.functions import Activation, exponent_after_one, summed_exponents, unit_step
+from derive.derivations.objectives.textbook.logarithms import with_logarithm_opened
 from derive.expr import ONE, Apply, Derived, Expr, Norm, Symbol, as_expr, latex, number_in
 
 MOST_LAWS_NAMED = 3

@@ -4,19 +4,24 @@ from derive import expr as ex
 from derive.algebra.calculus.building import inner
 from derive.algebra.forms import in_matrix_form, linear_equation
 from derive.derivations.formats.wording import listed
-from derive.derivations.objectives.conditions import needs_of
-from derive.derivations.objectives.curvature import (
+from derive.derivations.objectives.derivatives.restating import with_whole_variables
+from derive.derivations.objectives.minima.conditions import needs_of
+from derive.derivations.objectives.minima.curvature import (
     Curvature,
     has_convex_domain,
     write_curvature,
     write_quadratic_curvature,
 )
-from derive.derivations.objectives.eigenvalues import write_bound_on_sphere
-from derive.derivations.objectives.elimination import Minimiser, closed_solution, write_elimination, write_vanishing
-from derive.derivations.objectives.problem import Problem
-from derive.derivations.objectives.quadratics import argmin
-from derive.derivations.objectives.restating import with_whole_variables
-from derive.derivations.objectives.stationary import Solved, eliminate
+from derive.derivations.objectives.minima.eigenvalues import write_bound_on_sphere
+from derive.derivations.objectives.minima.elimination import (
+    Minimiser,
+    closed_solution,
+    write_elimination,
+    write_vanishing,
+)
+from derive.derivations.objectives.minima.quadratics import argmin
+from derive.derivations.objectives.problem.problem import Problem
+from derive.derivations.objectives.textbook.stationary import Solved, eliminate
 from derive.expr import Derivative, DeriveError, Expr, Relation, Symbol, latex
 from derive.expr.degree import degree
 

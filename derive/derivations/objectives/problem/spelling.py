@@ -10,7 +10,7 @@ from derive.algebra.calculus import without_derivatives
 from derive.algebra.forms import Tidier, as_explicit, length, mentions, replaced, with_subscripts
 from derive.algebra.moments import without_expectations
 from derive.derivations.blackboard import Blackboard
-from derive.derivations.objectives.functions import Activation, recognised
+from derive.derivations.objectives.textbook.functions import Activation, recognised
 from derive.expr import Claim, Derived, DeriveError, Expr, Named, Symbol, latex
 from derive.reading import Formula
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from derive import expr as ex
 from derive.algebra.forms import column_of, entry_of, replaced, with_subscripts
-from derive.derivations.objectives.gradients import write_gradient_steps
-from derive.derivations.objectives.posing import Texts, posed
-from derive.derivations.objectives.problem import Problem
+from derive.derivations.objectives.derivatives.gradients import write_gradient_steps
+from derive.derivations.objectives.posing.statement import Texts, posed
+from derive.derivations.objectives.problem.problem import Problem
 from derive.expr import DeriveError, Expr, Relation, Symbol, latex
 from derive.reading import read_expression
 from derive.reading.setting import several

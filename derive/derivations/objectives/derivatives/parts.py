@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from derive import expr as ex
 from derive.algebra.forms import Term, length, mentions, replaced, written, written_sum
-from derive.derivations.objectives.problem import Problem
+from derive.derivations.objectives.problem.problem import Problem
 from derive.expr import Expr, Symbol
 from derive.expr.degree import degree
 

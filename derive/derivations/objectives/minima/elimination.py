@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from derive import expr as ex
 from derive.algebra.forms import has_sum, length, simplest, written
-from derive.derivations.objectives.problem import Condition, Problem, vanishes
-from derive.derivations.objectives.spelling import with_accent
-from derive.derivations.objectives.stationary import Solved
+from derive.derivations.objectives.problem.claims import Condition, vanishes
+from derive.derivations.objectives.problem.problem import Problem
+from derive.derivations.objectives.problem.spelling import with_accent
+from derive.derivations.objectives.textbook.stationary import Solved
 from derive.expr import Equivalence, Expr, Relation, Symbol
 
 Minimiser = dict[Symbol, Expr]

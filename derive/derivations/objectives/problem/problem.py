@@ -1,8 +1,7 @@
 """An objective on the blackboard, with what every part of its derivation needs."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 from derive import expr as ex
 from derive.algebra import prove
@@ -20,12 +19,12 @@ from derive.algebra.forms import (
 )
 from derive.checking import check
 from derive.derivations.blackboard import Blackboard
-from derive.derivations.formats.givens import space
 from derive.derivations.formats.wording import listed
 from derive.derivations.model import Note
-from derive.derivations.objectives.rules import TextbookDifferential, derivative
-from derive.derivations.objectives.spelling import Spelling
-from derive.derivations.objectives.stacking import stacked
+from derive.derivations.objectives.problem.claims import Condition, FullRank, declaration, typical, vanishes
+from derive.derivations.objectives.problem.spelling import Spelling
+from derive.derivations.objectives.textbook.rules import TextbookDifferential, derivative
+from derive.derivations.objectives.textbook.stacking import stacked
 from derive.expr import Claim, DeriveError, Expr, Relation, Shape, Symbol, latex
 from derive.reading import Formula
 
@@ -34,16 +33,6 @@ MOST_DOUBTS = 3
 
 LONGEST_SEARCHED = 200
 """Of a longer objective, an optional step is written only if it has a proof, since each search takes seconds."""
-
-
-@dataclass(frozen=True)
-class FullRank:
-    matrix: Symbol
-    kind: Literal["column", "row"]
-
-
-Condition = Claim | FullRank
-"""A given that holds for one step alone."""
 
 
 class Problem:
@@ -255,28 +244,8 @@ class Problem:
         return prove(claim, replace(self.givens, symbols=tuple(symbols)).with_facts(*facts)) is not None
 
 
-def typical(fact: Claim) -> Claim:
-    """What a fact about every i says of one."""
-    return typical(fact.body) if isinstance(fact, ex.ForEach) else fact
-
-
 def _tidier(facts: Iterable[Claim]) -> Tidier:
     """It is told Σⱼ yⱼ = 1 as 1ᵀy = 1 too."""
     known = [typical(fact) for fact in facts]
     sums = [fact for fact in known if isinstance(fact, Relation) and has_sum(fact.left)]
     return Tidier(ex.Givens(facts=(*known, *(fact.map(lambda side: in_matrix_form(side, Tidier())) for fact in sums))))
-
-
-def declaration(symbol: Symbol) -> str:
-    return rf"{symbol.name} \in {space(symbol.shape)}"
-
-
-def vanishes(expr: Expr) -> Relation:
-    return Relation("=", expr, ex.zero(expr.shape))
-
-
-def positive(expr: Expr, *, strictly: bool) -> Relation:
-    """Of a matrix, definite or semidefinite."""
-    if expr.shape.is_scalar:
-        return Relation(">" if strictly else "≥", expr, ex.ZERO)
-    return Relation("≻" if strictly else "⪰", expr, ex.zero(expr.shape))

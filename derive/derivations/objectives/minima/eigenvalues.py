@@ -2,7 +2,8 @@
 
 from derive import expr as ex
 from derive.algebra.forms import Term, expand, leading_part, written
-from derive.derivations.objectives.problem import Problem, vanishes
+from derive.derivations.objectives.problem.claims import vanishes
+from derive.derivations.objectives.problem.problem import Problem
 from derive.expr import Expr, Relation
 from derive.expr.degree import degree
 

@@ -6,19 +6,20 @@ from derive import expr as ex
 from derive.algebra.calculus.building import entrywise
 from derive.algebra.forms import linear_equation, mentions, written, written_sum
 from derive.derivations.formats.wording import listed
-from derive.derivations.objectives.conditions import needs_of
-from derive.derivations.objectives.curvature import Curvature, has_convex_domain, has_kink, write_curvature
-from derive.derivations.objectives.eigenvalues import write_rayleigh_quotient
-from derive.derivations.objectives.elimination import (
+from derive.derivations.objectives.derivatives.gradients import write_gradient_steps
+from derive.derivations.objectives.minima.conditions import needs_of
+from derive.derivations.objectives.minima.curvature import Curvature, has_convex_domain, has_kink, write_curvature
+from derive.derivations.objectives.minima.eigenvalues import write_rayleigh_quotient
+from derive.derivations.objectives.minima.elimination import (
     Minimiser,
     abbreviated,
     named_solution,
     write_elimination,
     write_vanishing,
 )
-from derive.derivations.objectives.gradients import write_gradient_steps
-from derive.derivations.objectives.problem import Problem, positive, typical, vanishes
-from derive.derivations.objectives.stationary import eliminate
+from derive.derivations.objectives.problem.claims import positive, typical, vanishes
+from derive.derivations.objectives.problem.problem import Problem
+from derive.derivations.objectives.textbook.stationary import eliminate
 from derive.expr import Apply, Derivative, Expr, Relation, Symbol
 from derive.expr.degree import degree
 

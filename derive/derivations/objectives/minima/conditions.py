@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from derive import expr as ex
 from derive.algebra.forms import mentions, written
-from derive.derivations.objectives.elimination import Minimiser
-from derive.derivations.objectives.problem import Condition, FullRank, Problem, positive
-from derive.derivations.objectives.stationary import Solved
+from derive.derivations.objectives.minima.elimination import Minimiser
+from derive.derivations.objectives.problem.claims import Condition, FullRank, positive
+from derive.derivations.objectives.problem.problem import Problem
+from derive.derivations.objectives.textbook.stationary import Solved
 from derive.expr import Claim, Expr, Relation
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from derive import expr as ex
 from derive.algebra.forms import Tidier, expand, vectorised
 from derive.derivations.formats.wording import listed
-from derive.derivations.objectives.gradients import write_directly, write_gradient_steps
-from derive.derivations.objectives.problem import Problem
+from derive.derivations.objectives.derivatives.gradients import write_directly, write_gradient_steps
+from derive.derivations.objectives.problem.problem import Problem
 from derive.expr import Derivative, Expr, Relation, Symbol
 
 

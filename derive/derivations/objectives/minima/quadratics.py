@@ -15,13 +15,14 @@ from derive.algebra.forms import (
     written,
 )
 from derive.derivations.formats.wording import listed
-from derive.derivations.objectives.conditions import invertibility, positive_symbols
-from derive.derivations.objectives.curvature import Curvature, quadratic_form, write_quadratic_curvature
-from derive.derivations.objectives.elimination import Minimiser, named_solution, write_elimination
-from derive.derivations.objectives.intercepts import with_centred_data
-from derive.derivations.objectives.problem import Condition, FullRank, Problem, positive
-from derive.derivations.objectives.restating import write_in_matrix_form
-from derive.derivations.objectives.stationary import Solved, eliminate
+from derive.derivations.objectives.derivatives.restating import write_in_matrix_form
+from derive.derivations.objectives.minima.conditions import invertibility, positive_symbols
+from derive.derivations.objectives.minima.curvature import Curvature, quadratic_form, write_quadratic_curvature
+from derive.derivations.objectives.minima.elimination import Minimiser, named_solution, write_elimination
+from derive.derivations.objectives.minima.intercepts import with_centred_data
+from derive.derivations.objectives.problem.claims import Condition, FullRank, positive
+from derive.derivations.objectives.problem.problem import Problem
+from derive.derivations.objectives.textbook.stationary import Solved, eliminate
 from derive.expr import Derivative, Expr, Relation, Symbol, latex
 from derive.expr.degree import degree
 

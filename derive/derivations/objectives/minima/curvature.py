@@ -13,8 +13,9 @@ from derive.algebra.forms import (
     written_sum,
 )
 from derive.derivations.formats.wording import listed
-from derive.derivations.objectives.hessians import second_differential, write_hessian
-from derive.derivations.objectives.problem import Problem, positive, typical
+from derive.derivations.objectives.derivatives.hessians import second_differential, write_hessian
+from derive.derivations.objectives.problem.claims import positive, typical
+from derive.derivations.objectives.problem.problem import Problem
 from derive.expr import Expr, Relation, latex
 from derive.expr.degree import degree
 

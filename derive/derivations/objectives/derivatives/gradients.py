@@ -7,14 +7,14 @@ from derive import expr as ex
 from derive.algebra.calculus import gradient_in, read_off
 from derive.algebra.calculus.building import inner
 from derive.algebra.forms import Term, has_sum, length, replaced, written
-from derive.derivations.objectives.parts import layers_of, spread
-from derive.derivations.objectives.problem import Problem
-from derive.derivations.objectives.restating import (
+from derive.derivations.objectives.derivatives.parts import layers_of, spread
+from derive.derivations.objectives.derivatives.restating import (
     with_whole_variables,
     write_logarithms_opened,
     write_repeated_terms_counted,
 )
-from derive.derivations.objectives.rules import by_laws
+from derive.derivations.objectives.problem.problem import Problem
+from derive.derivations.objectives.textbook.rules import by_laws
 from derive.expr import Derivative, Expr, Symbol
 from derive.expr.degree import degree
 

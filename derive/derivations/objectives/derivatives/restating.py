@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from derive import expr as ex
 from derive.algebra.forms import expand, has_sum, in_matrix_form, mentions, written
-from derive.derivations.objectives.logarithms import with_logarithm_opened
-from derive.derivations.objectives.problem import Problem
-from derive.derivations.objectives.stacking import sums_basis_vectors
+from derive.derivations.objectives.problem.problem import Problem
+from derive.derivations.objectives.textbook.logarithms import with_logarithm_opened
+from derive.derivations.objectives.textbook.stacking import sums_basis_vectors
 from derive.expr import Expr
 
 

@@ -10,10 +10,11 @@ from derive import expr as ex
 from derive.algebra.forms import Tidier
 from derive.derivations.blackboard import Blackboard
 from derive.derivations.formats.wording import listed
-from derive.derivations.objectives.customs import customary_facts
-from derive.derivations.objectives.heading import Headed, taken_apart
-from derive.derivations.objectives.problem import Problem, positive
-from derive.derivations.objectives.spelling import Spelling, require_bounded
+from derive.derivations.objectives.posing.customs import customary_facts
+from derive.derivations.objectives.posing.heading import Headed, taken_apart
+from derive.derivations.objectives.problem.claims import positive
+from derive.derivations.objectives.problem.problem import Problem
+from derive.derivations.objectives.problem.spelling import Spelling, require_bounded
 from derive.expr import Apply, Claim, DeriveError, Expr, IllFormed, Symbol, latex
 from derive.reading import Formula, read_expression, read_givens
 from derive.reading.setting import several

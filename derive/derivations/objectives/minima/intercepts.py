@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from derive import expr as ex
 from derive.algebra.forms import expand
-from derive.derivations.objectives.problem import Problem
-from derive.derivations.objectives.spelling import with_accent
-from derive.derivations.objectives.stationary import Solved, solve_for
+from derive.derivations.objectives.problem.problem import Problem
+from derive.derivations.objectives.problem.spelling import with_accent
+from derive.derivations.objectives.textbook.stationary import Solved, solve_for
 from derive.expr import Expr, Named, Relation, Shape, Symbol
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from derive import expr as ex
 from derive.algebra.forms import Term, Tidier, written
-from derive.derivations.objectives.problem import positive
+from derive.derivations.objectives.problem.claims import positive
 from derive.expr import Apply, Claim, Expr, Symbol
 from derive.expr.degree import degree
 from derive.reading import Formula

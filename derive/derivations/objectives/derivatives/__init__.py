@@ -1,0 +1,1 @@
+"""The steps to a gradient or a Hessian."""

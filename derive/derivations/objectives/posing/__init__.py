@@ -1,0 +1,1 @@
+"""From an objective as the author typed it to a problem."""

@@ -1,0 +1,1 @@
+"""An objective on the blackboard, in its author's symbols."""
