@@ -32,8 +32,14 @@ class Node(Basic):
     """
 
     __match_args__: ClassVar[tuple[str, ...]] = ()
-    if not TYPE_CHECKING:
+    if TYPE_CHECKING:
+
+        @property
+        def children(self) -> tuple[Node, ...]: ...
+
+    else:
         __hash__, __eq__, __ne__ = object.__hash__, object.__eq__, object.__ne__
+        children = Basic._args
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -44,7 +50,7 @@ class Node(Basic):
         known: Self | None = _BUILT.get(key)
         if known is not None:
             return known
-        node = super().__new__(cls, *_nodes_in(fields))
+        node = Basic.__new__(cls, *_nodes_in(fields))
         node.__dict__.update(zip(cls.__match_args__, fields, strict=True))
         node._check()
         with _BUILT_LOCK:
@@ -55,11 +61,7 @@ class Node(Basic):
 
     @property
     def fields(self) -> tuple[Any, ...]:
-        return tuple(self.__dict__[name] for name in self.__match_args__)
-
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return self._args
+        return tuple(map(self.__dict__.__getitem__, self.__match_args__))
 
     @property
     def bound(self) -> tuple[Symbol, ...]:
@@ -74,7 +76,10 @@ class Node(Basic):
 
     def map(self, change: Callable[[Any], Any]) -> Self:
         """The same node with `change` applied to each child."""
-        return type(self)(*(_map_nodes(change, field) for field in self.fields)) if self._args else self
+        changed = tuple(map(change, self._args))
+        if changed == self._args:
+            return self
+        return type(self)(*_with_nodes(self.fields, iter(changed)))
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
         return type(self), self.fields
@@ -85,15 +90,18 @@ class Node(Basic):
     __str__ = __repr__
 
 
-def _nodes_in(fields: tuple[Any, ...]) -> Iterator[Node]:
+def _nodes_in(fields: tuple[Any, ...]) -> list[Node]:
+    nodes = []
     for field in fields:
         if isinstance(field, Node):
-            yield field
+            nodes.append(field)
         elif type(field) is tuple:
-            yield from _nodes_in(field)
+            nodes += _nodes_in(field)
+    return nodes
 
 
-def _map_nodes(change: Callable[[Any], Any], field: Any) -> Any:
+def _with_nodes(field: Any, nodes: Iterator[Node]) -> Any:
+    """The field, with the next of `nodes` in place of each of its own."""
     if isinstance(field, Node):
-        return change(field)
-    return tuple(_map_nodes(change, item) for item in field) if type(field) is tuple else field
+        return next(nodes)
+    return tuple([_with_nodes(item, nodes) for item in field]) if type(field) is tuple else field

@@ -1,6 +1,7 @@
 """Passes over a tree. Each visits a shared node once."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from typing import Any, overload
 
 from derive.expr.analysis import At, Derivative
@@ -9,17 +10,30 @@ from derive.expr.claims import Claim
 from derive.expr.node import Node
 from derive.expr.notation import Hessian, Notation, without_root
 
+_LONGEST_REMEMBERED = 300
+
 
 def walk(*roots: Node) -> Iterator[Node]:
     """Every distinct node, parents first, from left to right."""
-    seen: set[Node] = set()
-    pending = list(reversed(roots))
+    if len(roots) != 1:
+        return iter(_distinct(roots))
+    # Each stage of a verdict asks several questions of the same small tree.
+    known = roots[0].__dict__
+    below = known.get("_below") or _distinct(roots[0].children)
+    if len(below) <= _LONGEST_REMEMBERED:
+        known["_below"] = below
+    return chain(roots, below)
+
+
+def _distinct(roots: tuple[Node, ...]) -> tuple[Node, ...]:
+    seen: dict[Node, None] = {}
+    pending = [*roots[::-1]]
     while pending:
         node = pending.pop()
         if node not in seen:
-            seen.add(node)
-            yield node
-            pending += reversed(node.children)
+            seen[node] = None
+            pending += node.children[::-1]
+    return tuple(seen)
 
 
 @overload
@@ -40,6 +54,8 @@ def rewrite(root: Node, rule: Callable[[Any], Any]) -> Node:
 
 def primitive[Tree: (Expr, Claim)](root: Tree) -> Tree:
     """The same tree with all notation replaced by its definition."""
+    if not (root.children or isinstance(root, Notation)):
+        return root
     known = root.__dict__
     meaning: Any
     if "_primitive" not in known:

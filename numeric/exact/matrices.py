@@ -1,7 +1,6 @@
 """Matrices of rationals, or of intervals that enclose real numbers. A scalar is a 1×1 matrix."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from threading import RLock
 from typing import Any
@@ -22,15 +21,19 @@ MAX_EXACT_BITS = 20_000
 _PRECISION_LOCK = RLock()
 
 
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
+class precision:
     """Compute enclosures to this many bits. python-flint has one setting per process, so threads take turns."""
-    with _PRECISION_LOCK:
-        before, ctx.prec = ctx.prec, bits
-        try:
-            yield
-        finally:
-            ctx.prec = before
+
+    def __init__(self, bits: int) -> None:
+        self._bits = bits
+
+    def __enter__(self) -> None:
+        _PRECISION_LOCK.acquire()
+        self._before, ctx.prec = ctx.prec, self._bits
+
+    def __exit__(self, *_: object) -> None:
+        ctx.prec = self._before
+        _PRECISION_LOCK.release()
 
 
 def is_exact(a: Matrix) -> bool:
@@ -131,7 +134,7 @@ def sharpened(x: Real) -> Real:
 
 def height(a: Matrix) -> int:
     """The bits in the longest numerator or denominator; of enclosures, the bits that they are computed to."""
-    return int(max(map(fmpq.height_bits, a.entries())) if type(a) is fmpq_mat else ctx.prec)
+    return max(map(fmpq.height_bits, a.entries())) if type(a) is fmpq_mat else ctx.prec
 
 
 def enclosed(a: Matrix) -> Matrix:

@@ -37,11 +37,11 @@ def truth(claim: Claim, scope: Scope) -> Truth:
 def compare(claim: Claim, scope: Scope) -> Comparison:
     scope.context.budget.spend(6)
     match claim:
-        case Relation("=" | "∈" as sign, left, Optimizer() as problem):
-            return _optimality(left, problem, scope, only=sign == "=")
-        case Relation("=", Optimizer() as problem, right):
-            return _optimality(right, problem, scope, only=True).swapped
         case Relation(sign, left, right):
+            if isinstance(right, Optimizer) and sign in ("=", "∈"):
+                return _optimality(left, right, scope, only=sign == "=")
+            if isinstance(left, Optimizer) and sign == "=":
+                return _optimality(right, left, scope, only=True).swapped
             a, b = _extended(left, scope), _extended(right, scope)
             return (
                 _with_infinity(sign, a, b) if isinstance(a, int) or isinstance(b, int) else _finite(sign, a, b, scope)

@@ -35,7 +35,7 @@ def infinity_sign(node: Expr) -> int:
     """1 for ∞, −1 for −∞, and 0 for anything else."""
     if isinstance(node, expr.Negate):
         return -infinity_sign(node.arg)
-    return int(node is expr.Constant("infinity"))
+    return int(type(node) is expr.Constant and node.name == "infinity")
 
 
 def infinite_series(term: Callable[[int], Value], combine: Callable[..., Value], start: int, scope: Scope) -> Value:

@@ -99,7 +99,8 @@ def _add(node: expr.Add, scope: Scope) -> Value:
 def _product(node: expr.Product, scope: Scope) -> Value:
     product = scope.value(node.factors[0])
     for position, factor in enumerate(map(scope.value, node.factors[1:]), 1):
-        scope.context.budget.spend(product.nrows() * factor.nrows() * factor.ncols() // 64)
+        if work := product.nrows() * factor.nrows() * factor.ncols() // 64:
+            scope.context.budget.spend(work)
         product = products.times(product, factor)
         if not position % _UNCHECKED_FACTORS:
             product = products.bounded(product)

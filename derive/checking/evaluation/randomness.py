@@ -57,6 +57,8 @@ class Randomness:
 
     def inputs(self, root: Node) -> tuple[Symbol, ...]:
         """The symbols that need a value. Under an expectation, a random symbol needs only its moments."""
+        if not self.distributions:
+            return root.symbols
         done: dict[Node, tuple[Symbol, ...]] = {}
 
         def visit(node: Node) -> tuple[Symbol, ...]:

@@ -14,6 +14,7 @@ from numeric.exact.products import bounded
 from numeric.exact.scalars import whole
 
 MAX_ENTRIES = 40_000
+_TOO_MUCH = "the values take too much work to compute"
 
 _RULES: dict[type, Callable[[Any, Scope], Value]] = {}
 
@@ -39,18 +40,20 @@ class Budget:
     left: int
 
     def spend(self, work: int) -> None:
-        self.require(work)
+        if work > self.left:
+            raise OverBudget(_TOO_MUCH)
         self.left -= work
 
     def settle(self, work: int) -> None:
         """Work that has been done counts even where there was too little left for it."""
         self.left -= work
-        self.require(0)
+        if self.left < 0:
+            raise OverBudget(_TOO_MUCH)
 
     def require(self, work: int) -> None:
         """Refuse at once what could not be finished."""
         if work > self.left:
-            raise OverBudget("the values take too much work to compute")
+            raise OverBudget(_TOO_MUCH)
 
 
 @dataclass
@@ -93,7 +96,7 @@ class Scope:
         self.context = context
         self.level: int = parent.level if parent else 0
         """How many derivatives are being taken here."""
-        self._known: dict[Any, Value] = dict(values.items())
+        self._known: dict[Any, Value] = {**values}
         self._parent = parent
         self._changed = context.randomness.with_dependants(values) if parent else frozenset()
 
@@ -115,8 +118,8 @@ class Scope:
         """The value of a tree that holds no notation. It raises `NoValue` where there is none."""
         value = self._known.get(node)
         if value is None:
-            inherited = self._parent and self._changed.isdisjoint(node.symbols)
-            value = self._parent.value(node) if self._parent and inherited else self._computed(node)
+            parent = self._parent
+            value = parent.value(node) if parent and self._changed.isdisjoint(node.symbols) else self._computed(node)
             self._known[node] = value
         return value
 

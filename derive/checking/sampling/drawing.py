@@ -31,6 +31,10 @@ class Drawing:
         """Draw each symbol, at or near its wish if there is one. False if one of them found no value."""
         return all(attempt(self._draw, region, wishes.get(region.symbol)) for region in regions)
 
+    def accept(self, symbol: Symbol, value: Matrix) -> None:
+        self.values[symbol] = value
+        self.scope.define(symbol, value)
+
     def meets(self, facts: Sequence[Claim], scope: Scope, solved: Sequence[Claim] = ()) -> bool:
         certain = True
         for fact in facts:
@@ -48,8 +52,7 @@ class Drawing:
             if symbol.integer and not (is_exact(value) and all(x.q == 1 for x in value.entries())):
                 continue
             if not region.facts or self.meets(region.facts, self.scope.bind({symbol: value}), solved):
-                self.values[symbol] = value
-                self.scope.define(symbol, value)
+                self.accept(symbol, value)
                 return True
         return False
 

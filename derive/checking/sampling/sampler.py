@@ -1,6 +1,6 @@
 """Instances of givens: sizes first, then values, each checked against every fact."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -106,15 +106,17 @@ class Sampler:
         self.integers = tuple(dict.fromkeys((*map(integer_symbol, self.letters), *whole)))
         self.reals = tuple(symbol for symbol in self.symbols if symbol not in self.integers)
         self.facts = tuple(dict.fromkeys(facts))
-        self._sort_facts({*self.letters, *(letter.name for letter in sizes_in(*givens.symbols))})
+        self._sort_facts(givens)
 
-    def _sort_facts(self, sizes: Collection[str]) -> None:
+    def _sort_facts(self, givens: Givens) -> None:
         """Facts about whole numbers alone come before there are any shapes. A size is at least 1 wherever it stands."""
         counting = [fact for fact in (*self.facts, *_implied_by(self.facts)) if self._is_about_integers(fact)]
         constrained = {symbol for fact in counting for symbol in fact.symbols}
-        self._free_letters = [name for name in self.letters if integer_symbol(name) not in constrained]
-        self._drawn_integers = tuple(symbol for symbol in self.integers if symbol.name not in self._free_letters)
-        counting += [Relation("≥", x, ONE) for x in self._drawn_integers if x.name in sizes]
+        self._free_letters = [letter for letter in self.integers[: len(self.letters)] if letter not in constrained]
+        self._drawn_integers = tuple(symbol for symbol in self.integers if symbol not in self._free_letters)
+        if self._drawn_integers:
+            sizes = {*self.letters, *(letter.name for letter in sizes_in(*givens.symbols))}
+            counting += [Relation("≥", x, ONE) for x in self._drawn_integers if x.name in sizes]
         self._integer_facts: Dependencies = tuple((fact, fact.symbols) for fact in counting)
         rest = [(fact, self.randomness.inputs(fact)) for fact in self.facts if fact not in counting]
         real = [(fact, tuple(symbol for symbol in used if symbol in self.reals)) for fact, used in rest]
@@ -160,15 +162,16 @@ class Sampler:
     def _draw_integers(self, drawing: Drawing, sizes: Mapping[str, int], variant: int) -> bool:
         scope, random = drawing.scope, drawing.source.random
         wished = {name: max(sizes[name], 1) if name in sizes else random.randint(1, 4) for name in self.letters}
-        for name in self._free_letters:
-            drawing.values[integer_symbol(name)] = scalar(wished[name])
-            scope.define(integer_symbol(name), scalar(wished[name]))
-        wishes = {integer_symbol(name): scalar(value) for name, value in {**sizes, **wished}.items()}
-        if not drawing.extend(plan(self._drawn_integers, self._integer_facts, variant), wishes):
-            return False
-        scope.context.sizes.update({name: scope.whole(integer_symbol(name)) for name in self.letters})
+        for letter in self._free_letters:
+            drawing.accept(letter, scalar(wished[letter.name]))
+        if self._drawn_integers:
+            wishes = {integer_symbol(name): scalar(value) for name, value in {**sizes, **wished}.items()}
+            if not drawing.extend(plan(self._drawn_integers, self._integer_facts, variant), wishes):
+                return False
+            wished |= {each.name: scope.whole(each) for each in self._drawn_integers if each.name in wished}
+        scope.context.sizes.update(wished)
         try:
-            scope.context.budget.spend(20 + sum(sum(scope.context.dimensions(shape)) for shape in self.shapes))
+            scope.context.budget.spend(20 + sum(map(sum, map(scope.context.dimensions, self.shapes))))
         except Undefined:
             return False
         return True

@@ -43,14 +43,14 @@ class Tally:
         return 4 if not self.has_enough else 2 if self.passed < _AMPLE_TRIALS else 1
 
     def add(self, finding: Finding, *, solid: bool) -> None:
-        modest = all(map(_is_modest, finding.instance.values.values()))
-        if not (modest or finding.instance.certain):
+        holds = finding.comparison.truth >= Truth.LIKELY
+        if not (holds and finding.instance.certain) and not all(map(_is_modest, finding.instance.values.values())):
             return
-        if finding.comparison.truth >= Truth.LIKELY:
+        if holds:
             self.passed += 1
             self._solid += solid
             self.passed_at[tuple(finding.instance.sizes.items())] = None
-        elif modest:
+        else:
             self.suspect(_why_no_counterexample(finding))
 
     def add_failure(self, failure: NoValue, *, solid: bool) -> None:

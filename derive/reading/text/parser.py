@@ -28,7 +28,8 @@ GRAMMAR = r"""
      | OPEN listing CLOSE -> fenced
      | UNARY argument -> command
      | BINARY argument argument -> command
-argument: BEGIN listing END
+// Most arguments are one atom, which thus need not climb through every rule.
+argument: BEGIN (atom | listing) END
 
 %declare NAME NUMBER WORD MARK PROPERTY OPEN CLOSE BEGIN END UNARY BINARY
 %declare SEPARATOR RELATION CHOOSE SIGN JOINER SCRIPT POSTFIX
