@@ -1,14 +1,13 @@
 """Formulas as NumPy. A formula is written for reading, so it is first rewritten for computing.
 
-In order: `preparation` works out derivatives, `vectorising` turns sums into products, `stabilising` keeps logarithms
-and quotients in range, `lowering` picks solvers and the order of products, and `printer` writes the code.
+`passes` takes a tree through `rewriting` and `lowering`, and `writing` makes code of the result.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from derive.codegen.function import write_function
-from derive.codegen.standalone import module_text
+from derive.codegen.writing.function import write_function
+from derive.codegen.writing.standalone import module_text
 from derive.expr import Expr, Givens, Symbol
 from derive.reading import read_expression
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 
 from derive.checking.evaluation import evaluate
-from derive.codegen.whole_numbers import is_exact
+from derive.codegen.trees.whole_numbers import is_exact
 from derive.expr import DeriveError, Expr, Node, Number, Power, Product, Quotient, Reduce, Unreadable, walk
 from numeric.exact import NoValue
 

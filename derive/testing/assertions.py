@@ -8,7 +8,7 @@ from typing import Any
 
 from derive.checking import Verdict, check, judge
 from derive.codegen.effort import room_to_recurse
-from derive.codegen.preparation import prepared
+from derive.codegen.rewriting.preparation import prepared
 from derive.expr import Derivative, DeriveError, Expr, Givens, IllFormed, Relation, Symbol, Unreadable, latex
 from derive.expr.plain import plain
 from derive.expr.shapes import ShapeError

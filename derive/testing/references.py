@@ -13,9 +13,9 @@ from flint import arb, fmpq
 
 from derive.checking.evaluation import Budget, Scope, evaluate
 from derive.checking.sampling import Instance
-from derive.codegen.preparation import prepared
-from derive.codegen.vectorising import vectorised
-from derive.codegen.whole_numbers import is_exact
+from derive.codegen.rewriting.preparation import prepared
+from derive.codegen.rewriting.vectorising import vectorised
+from derive.codegen.trees.whole_numbers import is_exact
 from derive.expr import Apply, Basis, DeriveError, Expr, Givens, Identity, Node, Ones, Symbol, Zero, primitive
 from derive.testing.cases import as_numpy, entries_of, value_of
 from derive.testing.parameters import Subject

@@ -1,4 +1,4 @@
-"""Functions of single entries and of whole numbers."""
+"""Functions of single entries, of rows and of whole numbers."""
 
 import math
 from fractions import Fraction
@@ -28,6 +28,17 @@ def reciprocals(diagonal: np.ndarray) -> np.ndarray:
     if not np.all(diagonal):
         raise np.linalg.LinAlgError("the matrix to invert is singular: it is diagonal, with a zero on its diagonal")
     return 1 / diagonal
+
+
+def norms(A: np.ndarray, order: Any = 2) -> Any:
+    """The p-norm of each row, or of one vector. Rows are scaled by their largest entry if a power leaves the range."""
+    with np.errstate(over="ignore", under="ignore"):
+        sums = np.einsum("...i,...i", A, A) if order == 2 else (np.abs(A) ** order).sum(axis=-1)
+    if np.all((sums > 1e-280) & (sums < np.inf)):
+        return sums ** (1 / order)
+    largest = np.abs(A).max(axis=-1)
+    scale = np.where((largest > 0) & (largest < np.inf), largest, 1.0)
+    return scale * (np.abs(A / scale[..., None]) ** order).sum(axis=-1) ** (1 / order)
 
 
 def require_few_digits(what: str, factors: int, each: int | Fraction) -> None:

@@ -1,6 +1,7 @@
 """Formulas that between them use every rewrite and every kind of node."""
 
 DATA = ["X: n x d", "y: n", "w: d", r"\lambda > 0", "x_i := X^T e_i"]
+CENTRED = [*DATA, r"C := I - \frac{1}{n} \mathbf{1}_n \mathbf{1}_n^T"]
 WEIGHTED = ["X: n x d", "y: n", "p: n", "p > 0", "q: d", "q > 0", r"\lambda > 0"]
 DIAGONAL = ["X: n x d", "y: n", "W: n x n", "W diagonal", r"W \succ 0"]
 SQUARE = ["A: n x n", "B: n x n", "u: n", "v: n", r"c \in \mathbb{R}"]
@@ -117,6 +118,26 @@ STABLE = [
     (r"\log \det(X \Sigma X^T + \sigma^2 I) + \log \det(\Sigma^{-1})", GAUSSIAN),
 ]
 
+NORMS = [
+    (r"\|X w - y\| + \|X / \lambda\|_F + \|w\|_3", DATA),
+    (r"\sum_{i=1}^n \|x_i - w\| + \sum_{i=1}^n \|x_i\|_4", DATA),
+    (r"\sqrt{\frac{1}{n} \sum_{i=1}^n (y_i - x_i^T w)^2}", DATA),
+    (r"(\sum_{i=1}^n \sum_{j=1}^d X_{ij}^2)^{1/2} + \sqrt{\sum_{i=1}^n \|x_i\|^2}", DATA),
+    (r"\sum_{i=1}^n \sqrt{1 + u_i^2 + 2 c^2}", SQUARE),
+    (r"\sqrt{\operatorname{diag}(u u^T)}", SQUARE),
+    (r"\sqrt{c^2 + \|u\|^2 - u_1^2}", SQUARE),
+]
+
+PROJECTIONS = [
+    (r"X^T C X", CENTRED),
+    (r"(X^T C X + I)^{-1} X^T C^T y", CENTRED),
+    (r"w^T X^T C \operatorname{diag}(y) C X", CENTRED),
+    (r"\operatorname{tr}(C X X^T) + \operatorname{tr}(y y^T C)", CENTRED),
+    (r"y^T (I - X X^+) y", DATA),
+    (r"X^T (I - \mathbf{1} \mathbf{1}^T) X", DATA),
+    (r"X^T (I - \frac{\mathbf{1} \exp(y)^T}{\mathbf{1}^T \exp(y)}) X", DATA),
+]
+
 OTHERS = [
     (r"\begin{pmatrix} \mathbf{1} & X \end{pmatrix}^T y", DATA),
     (r"\begin{pmatrix} X \\ \lambda I \end{pmatrix}", DATA),
@@ -138,4 +159,4 @@ OTHERS = [
     (r"\mathbb{E}[\|X w + \varepsilon\|^2]", [*DATA, r"\varepsilon: n", r"\varepsilon \sim \mathcal{N}(0, \lambda I)"]),
 ]
 
-ALL = SOLVERS + PRODUCTS + SUMS + STABLE + OTHERS
+ALL = SOLVERS + PRODUCTS + SUMS + STABLE + NORMS + PROJECTIONS + OTHERS

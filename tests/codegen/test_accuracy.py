@@ -10,7 +10,7 @@ from derive import lambdify
 from derive.checking.evaluation import evaluate
 from derive.codegen import module_source
 from derive.reading import read_expression
-from tests.codegen.formulas import CLASSES, DATA, GAUSSIAN, SQUARE, WEIGHTED
+from tests.codegen.formulas import CENTRED, CLASSES, DATA, GAUSSIAN, SQUARE, WEIGHTED
 
 LEAST_SQUARES = "(X^T X)^{-1} X^T y"
 RIDGE = r"(X^T X + \lambda I)^{-1} X^T y"
@@ -166,6 +166,38 @@ def test_units_do_not_pass_for_singularity():
 @pytest.mark.parametrize("Sigma", [[[2.0, 1], [0, 2]], [[1.0, 2], [2, 1]]], ids=["asymmetric", "indefinite"])
 def test_a_matrix_that_breaks_its_givens_still_gets_the_value_of_the_formula(Sigma):
     np.testing.assert_allclose(lambdify(r"\Sigma^{-1} x", GAUSSIAN)([1, 2], Sigma), np.linalg.solve(Sigma, [1, 2]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "X^T C X",
+        "(X^T C X)^{-1} X^T C y",
+        "y^T C y",
+        r"\operatorname{tr}(C X X^T)",
+        r"y^T (I - \mathbf{1}_n (\mathbf{1}_n^T \mathbf{1}_n)^{-1} \mathbf{1}_n^T) X",
+    ],
+)
+def test_what_a_projection_removes_costs_no_digits(text):
+    data = 1e9 + np.random.default_rng(0).normal(size=(30, 4))
+    values = {name: value for name, value in (("X", data[:, 1:]), ("y", data[:, 0])) if name in text}
+    assert digits(lambdify(text, CENTRED)(**values), exact(text, CENTRED, **{"X": data[:, 1:], **values})) > 10
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1.0, 1e200])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\|X e_1\|", 5),
+        (r"\|X\|_F", 5),
+        (r"\|X e_1\|_3", 91 ** (1 / 3)),
+        (r"\sum_{i=1}^n \|x_i\|", 7),
+        (r"\sqrt{\frac{1}{n} \sum_{i=1}^n \sum_{j=1}^d X_{ij}^2}", 5 / 3**0.5),
+        (r"\sqrt{X_{11}^2 + X_{21}^2}", 5),
+    ],
+)
+def test_a_norm_is_in_range_whenever_its_value_is(text, expected, scale):
+    assert lambdify(text, DATA)(scale * np.array([[3, 0], [-4, 0], [0, 0]])) / scale == pytest.approx(expected)
 
 
 Z = np.array([-2000.0, -40.0, 0.5, 40.0, 2000.0])

@@ -9,8 +9,8 @@ import pytest
 
 from derive.checking import judge
 from derive.codegen import compile_function, module_source
-from derive.codegen.function import lowered
-from derive.codegen.kernel import ROUTINES, Kernel, kernel
+from derive.codegen.passes import lowered
+from derive.codegen.trees.kernel import ROUTINES, Kernel, kernel
 from derive.expr import Relation, rewrite, walk
 from derive.reading import read_expression
 from derive.testing.cases import RECIPES, Cases

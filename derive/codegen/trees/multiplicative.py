@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from derive.codegen.chains import chain_of, entrywise_product, is_one, is_small, joined
-from derive.codegen.kernel import Kernel
+from derive.codegen.trees.chains import chain_of, entrywise_product, is_one, is_small, joined
+from derive.codegen.trees.kernel import Kernel
 from derive.expr import (
     ONE,
     UNIT,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import sympy
 
-from derive.codegen.names import Names
+from derive.codegen.writing.names import Names
 from derive.expr import UNIT, Size, Symbol, integer_symbol
 from derive.expr.shapes import size_letters
 

@@ -4,12 +4,13 @@ from fractions import Fraction
 from typing import Any
 
 from derive import expr as ex
-from derive.codegen.chains import transpose
-from derive.codegen.kernel import DEFAULTS, ROUTINES, Kernel, Monomials, Stack, Window
-from derive.codegen.names import Names
-from derive.codegen.preparation import IN_NUMPY
-from derive.codegen.scopes import Binding, Code, ScopedPrinter
-from derive.codegen.whole_numbers import EXACT_FUNCTIONS, is_exact, is_whole
+from derive.codegen.rewriting.preparation import IN_NUMPY
+from derive.codegen.trees.arrays import Monomials, Stack, Window
+from derive.codegen.trees.chains import transpose
+from derive.codegen.trees.kernel import DEFAULTS, ROUTINES, Kernel
+from derive.codegen.trees.whole_numbers import EXACT_FUNCTIONS, is_exact, is_whole
+from derive.codegen.writing.names import Names
+from derive.codegen.writing.scopes import Binding, Code, ScopedPrinter
 from derive.expr import Expr, Shape, Symbol
 
 
@@ -40,13 +41,15 @@ class NumPyPrinter(ScopedPrinter):
         raise ex.DeriveError(f"{ex.latex(expr)} has no NumPy form")
 
     def _kernel(self, call: Kernel) -> Code:
+        if call.name == "sealed":
+            return self.code(*call.arguments)
         routine, arguments = ROUTINES[call.name], list(call.arguments)
         while call.name in DEFAULTS and arguments[-1] is DEFAULTS[call.name][len(arguments) - 1]:
             arguments.pop()
         template = (self.has_solver and routine.beside_solvers) or routine.code
         template = template.replace("{all}", ", ".join(["{}"] * len(arguments)))
         is_infix = " @ " in template or " * " in template
-        parts = self._broadcast(call.arguments, call.shape) if call.name == "logaddexp" else arguments
+        parts = self._broadcast(call.arguments, call.shape) if routine.broadcasts else arguments
         return self.fill(template, *parts, binding=Binding.PRODUCT if is_infix else Binding.ATOM)
 
     def _leaf(self, expr: Expr) -> Code | None:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from derive.codegen.chains import entrywise_product
-from derive.codegen.kernel import Monomials
-from derive.codegen.multiplicative import factors_of
-from derive.codegen.vectorising import Rows, vectorised
+from derive.codegen.rewriting.vectorising import Rows, vectorised
+from derive.codegen.trees.arrays import Monomials
+from derive.codegen.trees.chains import entrywise_product
+from derive.codegen.trees.multiplicative import factors_of
 from derive.expr import (
     ONE,
     Basis,

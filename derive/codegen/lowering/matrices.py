@@ -1,6 +1,8 @@
 """Linear algebra as a numerical analyst would do it. A diagonal or a trace is computed without its matrix."""
 
-from derive.codegen.chains import (
+from derive.codegen.lowering.products import Products, is_inverse
+from derive.codegen.lowering.structure import Structures
+from derive.codegen.trees.chains import (
     Factors,
     chain_of,
     entrywise_product,
@@ -13,9 +15,7 @@ from derive.codegen.chains import (
     transpose,
     transposed,
 )
-from derive.codegen.kernel import Kernel, as_diagonal_matrix, kernel
-from derive.codegen.products import Products, is_inverse
-from derive.codegen.structure import Structures
+from derive.codegen.trees.kernel import Kernel, as_diagonal_matrix, kernel
 from derive.expr import (
     ONE,
     UNIT,

@@ -1,6 +1,6 @@
 """Which formulas can be computed without rounding."""
 
-from derive.codegen.kernel import Kernel
+from derive.codegen.trees.kernel import Kernel
 from derive.expr import (
     Add,
     Apply,

@@ -165,6 +165,16 @@ def is_one(expr: Expr) -> bool:
     return is_one(expr.arg) if isinstance(expr, Transpose) else expr is ONE or isinstance(expr, Ones)
 
 
+def beside_one(expr: Expr) -> Expr | None:
+    """The x of 1 + x."""
+    match expr:
+        case Add((one, x)) if is_one(one):
+            return x
+        case Add((x, one)) if is_one(one):
+            return x
+    return None
+
+
 def filled(value: Expr, shape: Shape) -> Expr:
     """A scalar in each entry of this shape."""
     return value if value.shape == shape else value * ones(shape)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from derive.codegen.names import Names
+from derive.codegen.writing.names import Names
 from derive.expr import Expr, Symbol, walk
 
 LONGEST_PART = 72

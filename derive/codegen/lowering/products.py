@@ -5,7 +5,10 @@ Each method takes parts of the formula and returns a lowered tree. Only a `value
 
 from collections.abc import Callable
 
-from derive.codegen.chains import (
+from derive.codegen.lowering.least_squares import generalised_ending, least_squares_ending, with_weights_exposed
+from derive.codegen.lowering.structure import Structures
+from derive.codegen.trees.arrays import Window
+from derive.codegen.trees.chains import (
     Factors,
     chain_of,
     entrywise_product,
@@ -18,9 +21,7 @@ from derive.codegen.chains import (
     transpose,
     transposed,
 )
-from derive.codegen.kernel import Kernel, Window, kernel
-from derive.codegen.least_squares import generalised_ending, least_squares_ending, with_weights_exposed
-from derive.codegen.structure import Structures
+from derive.codegen.trees.kernel import Kernel, kernel
 from derive.expr import (
     ONE,
     UNIT,

@@ -6,19 +6,16 @@ from typing import Any
 
 import sympy
 
-from derive.codegen.brevity import with_brief_solvers
-from derive.codegen.by_rows import for_each_row
-from derive.codegen.chains import is_small
-from derive.codegen.effort import require_feasible, room_to_recurse
-from derive.codegen.library import namespace
-from derive.codegen.lowering import Lowering
-from derive.codegen.names import Names, identifier
-from derive.codegen.preparation import prepared
-from derive.codegen.printer import NumPyPrinter
-from derive.codegen.signature import Signature, sides_of
-from derive.codegen.stabilising import stabilised
-from derive.codegen.structure import Structures, diagonal_symbols
-from derive.codegen.vectorising import vectorised
+from derive.codegen.effort import room_to_recurse
+from derive.codegen.lowering.structure import diagonal_symbols
+from derive.codegen.passes import lowered
+from derive.codegen.rewriting.by_rows import for_each_row
+from derive.codegen.rewriting.preparation import prepared
+from derive.codegen.trees.chains import is_small
+from derive.codegen.writing.library import namespace
+from derive.codegen.writing.names import Names, identifier
+from derive.codegen.writing.printer import NumPyPrinter
+from derive.codegen.writing.signature import Signature, sides_of
 from derive.expr import (
     DiagonalOf,
     Entry,
@@ -57,15 +54,7 @@ class Function:
         return function
 
 
-def lowered(expr: Expr, givens: Givens, *, brief: bool = False) -> Expr:
-    """A tree with the same value, made of the operations that should really be carried out."""
-    structures = Structures(givens)
-    tree = Lowering(structures).lower(stabilised(vectorised(prepared(expr, givens))))
-    require_feasible(tree)
-    return with_brief_solvers(tree, structures) if brief else tree
-
-
-def symbols_used(expr: Expr, givens: Givens) -> list[Symbol]:
+def _symbols_used(expr: Expr, givens: Givens) -> list[Symbol]:
     """What the value depends on, in the order of the givens. A noise that is averaged out is not among them."""
     noises = {noise.symbol for noise in givens.noises}
     used = [*(symbol for symbol in expr.symbols if symbol not in noises), *prepared(expr, givens).symbols]
@@ -77,7 +66,7 @@ def write_function(
     expr: Expr, givens: Givens, name: str, by_rows: Symbol | None = None, *, brief: bool = False
 ) -> Function:
     """`brief` prefers short routines to the quickest."""
-    symbols = list(dict.fromkeys([*symbols_used(expr, givens), *filter(None, [by_rows])]))
+    symbols = list(dict.fromkeys([*_symbols_used(expr, givens), *filter(None, [by_rows])]))
     summary = f"Compute {latex(expr)}." if is_small(expr) else "Compute a long formula."
     if by_rows is None:
         return _function(name, summary, lowered(expr, givens, brief=brief), symbols, givens)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from textwrap import indent
 
-from derive.codegen.function import Function
-from derive.codegen.library import support_for
+from derive.codegen.writing.function import Function
+from derive.codegen.writing.library import support_for
 
 
 def module_text(functions: Iterable[Function], docstring: str) -> str:

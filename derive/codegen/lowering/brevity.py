@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from derive.codegen.kernel import Kernel, kernel
-from derive.codegen.structure import Structures
+from derive.codegen.lowering.structure import Structures
+from derive.codegen.trees.kernel import Kernel, kernel
 from derive.expr import ONE, ZERO, Expr, Node, rewrite, walk
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from derive.codegen.chains import (
+from derive.codegen.trees.chains import (
     chain_of,
     entrywise_product,
     entrywise_sum,
@@ -11,7 +11,7 @@ from derive.codegen.chains import (
     terms_of,
     transposed,
 )
-from derive.codegen.kernel import kernel
+from derive.codegen.trees.kernel import kernel
 from derive.expr import (
     ONE,
     ZERO,

@@ -7,7 +7,7 @@ from itertools import chain, count
 
 import sympy
 
-from derive.codegen.library import library_names
+from derive.codegen.writing.library import library_names
 from derive.expr import Size, Symbol, integer_symbol
 from derive.expr.shapes import size_letters
 from derive.reading import python_name

@@ -1,8 +1,9 @@
 """Sums over an index as matrix products: Σᵢ yᵢxᵢ is Xᵀy. What cannot be vectorised stays a loop."""
 
-from derive.codegen.chains import chain_of, entrywise_product, joined, outer_split, scaled, transposed
-from derive.codegen.kernel import Stack, Window, kernel
-from derive.codegen.multiplicative import has_exponential
+from derive.codegen.trees.arrays import Stack, Window
+from derive.codegen.trees.chains import chain_of, entrywise_product, joined, outer_split, scaled, transposed
+from derive.codegen.trees.kernel import kernel
+from derive.codegen.trees.multiplicative import has_exponential
 from derive.expr import (
     ONE,
     UNIT,

@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from derive.codegen.chains import Factors, chain_of, entrywise_product, transpose, transposed
-from derive.codegen.structure import GramForm, Structures
+from derive.codegen.lowering.structure import GramForm, Structures
+from derive.codegen.trees.chains import Factors, chain_of, entrywise_product, transpose, transposed
 from derive.expr import ZERO, DiagonalMatrix, Expr, Hadamard, Inverse
 
 

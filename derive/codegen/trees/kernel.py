@@ -4,13 +4,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
+from derive.codegen.trees.arrays import Stack, Window
 from derive.expr import (
     ONE,
-    UNIT,
     ZERO,
     Apply,
-    Basis,
-    Block,
     Derived,
     Determinant,
     DiagonalMatrix,
@@ -19,26 +17,21 @@ from derive.expr import (
     EntryPower,
     Expr,
     Hadamard,
-    Identity,
     Inverse,
     Kronecker,
     Notation,
     Product,
     PseudoInverse,
     Reduce,
-    Shape,
     Size,
-    Symbol,
     Trace,
-    Zero,
     as_expr,
     fresh_index,
     identity,
-    ones,
     size_expr,
-    sum_over,
     total,
 )
+from derive.expr.notation import total_of_rows
 
 
 class Routine(NamedTuple):
@@ -48,6 +41,8 @@ class Routine(NamedTuple):
     beside_solvers: str = ""
     """Other code for a function that calls SciPy's LAPACK, and so should keep to SciPy's BLAS."""
     solves: bool = False
+    broadcasts: bool = False
+    """Whether NumPy repeats a smaller argument by itself."""
 
 
 class Kernel(Notation):
@@ -58,61 +53,6 @@ class Kernel(Notation):
 
     def _define(self) -> Expr:
         return ROUTINES[self.name].meaning(*self.arguments)
-
-
-class Stack(Notation):
-    """The matrix whose row `index` is `body`, a scalar or a column. It is computed by a loop."""
-
-    index: Symbol
-    size: Size
-    body: Expr
-
-    def _define(self) -> Expr:
-        return sum_over(self.index, self.size, Basis(self.size, self.index) * self.body.T)
-
-    @property
-    def bound(self) -> tuple[Symbol, ...]:
-        return (self.index,)
-
-
-class Window(Notation):
-    """The identity without its last row or, with an `offset` of 1, without its first."""
-
-    size: Size
-    offset: int
-
-    def _define(self) -> Expr:
-        kept, gap = Identity(self.size - 1), Zero(Shape(self.size - 1, UNIT))
-        return Block(((gap, kept) if self.offset else (kept, gap),))
-
-
-class Monomials(Notation):
-    """For each row of `matrix`, each scale times the product of the entries at its term's positions, from 0.
-
-    The first term is empty, and each other is an earlier one with a position put in front.
-    """
-
-    matrix: Expr
-    scales: Expr
-    terms: tuple[tuple[int, ...], ...]
-
-    def _define(self) -> Expr:
-        first = ones(Shape(self.matrix.shape.rows, UNIT))
-        columns = [[Entry(self.matrix, None, as_expr(k + 1)) for k in term] for term in self.terms]
-        return Block((tuple(Hadamard((first, *factors)) for factors in columns),)) * DiagonalMatrix(self.scales)
-
-    @property
-    def runs(self) -> tuple[tuple[int, ...], ...]:
-        """(target, source, length, position) for neighbouring terms that are one entry times neighbouring terms."""
-        places = {term: place for place, term in reversed(list(enumerate(self.terms)))}
-        runs: list[list[int]] = []
-        for target, term in enumerate(self.terms[1:], 1):
-            source, (start, first, length, position) = places[term[1:]], runs[-1] if runs else (0, 0, 0, -1)
-            if (source, term[0]) == (first + length, position) and source < start:
-                runs[-1][2] += 1
-            else:
-                runs.append([target, source, 1, term[0]])
-        return tuple(map(tuple, runs))
 
 
 def kernel(name: str, *arguments: Expr) -> Kernel:
@@ -158,6 +98,14 @@ def _row_maxima(M: Expr) -> Expr:
     return Stack(index, M.shape.rows, kernel("max", Entry(M, index, None).T))
 
 
+def _row_norms(A: Expr, order: Expr) -> Expr:
+    return EntryPower(total_of_rows(EntryPower(Apply("abs", A), order)), 1 / order)
+
+
+def _squared(arg: Expr) -> Expr:
+    return Hadamard((arg, arg))
+
+
 def _log(arg: Expr) -> Expr:
     return Apply("log", arg)
 
@@ -168,7 +116,7 @@ def _exp(arg: Expr) -> Expr:
 
 # fmt: off
 ROUTINES: dict[str, Routine] = {
-    "sealed": Routine("{0:atom}", lambda x: x),
+    "sealed": Routine("{0}", lambda x: x),
     # Products
     "matmul": Routine("{0:signed} @ {1:signed}", _chain, "matmul({0}, {1})"),
     "crossprod": Routine("{0:name}.T @ {0:name}", lambda A: A.T * A, "crossprod({0})"),
@@ -205,7 +153,7 @@ ROUTINES: dict[str, Routine] = {
     "nuclear_norm": Routine("singular_values({0}).sum()", lambda A: Trace((A.T * A) ** Fraction(1, 2)), solves=True),
     # Reductions
     "sum": Routine("{0:atom}.sum()", total),
-    "row_sums": Routine("{0:atom}.sum(axis=1)", lambda A: A * ones(Shape(A.shape.cols, UNIT))),
+    "row_sums": Routine("{0:atom}.sum(axis=1)", total_of_rows),
     "row_maxima": Routine("{0:atom}.max(axis=1)", _row_maxima),
     "product_of": Routine("{0:atom}.prod()", _over_entries("product")),
     "max": Routine("{0:atom}.max()", _over_entries("max")),
@@ -214,7 +162,9 @@ ROUTINES: dict[str, Routine] = {
     "sigmoid": Routine("scipy.special.expit({0})", lambda x: Derived("sigmoid", x)),
     "softmax": Routine("scipy.special.softmax({0})", lambda x: Derived("softmax", x)),
     "logsumexp": Routine("scipy.special.logsumexp({0})", lambda x: Derived("logsumexp", x)),
-    "logaddexp": Routine("np.logaddexp({0}, {1})", lambda a, b: _log(_exp(a) + _exp(b))),
+    "logaddexp": Routine("np.logaddexp({0}, {1})", lambda a, b: _log(_exp(a) + _exp(b)), broadcasts=True),
+    "hypot": Routine("np.hypot({0}, {1})", lambda a, b: Apply("sqrt", _squared(a) + _squared(b)), broadcasts=True),
+    "norms": Routine("norms({all})", _row_norms),
     "xlogy": Routine("scipy.special.xlogy({0}, {1})", lambda x, y: _log(EntryPower(y, x))),
     "log1p": Routine("np.log1p({0})", lambda x: _log(1 + x)),
     "log_of_whole": Routine("math.log({0})", _log),
@@ -226,5 +176,6 @@ DEFAULTS: dict[str, tuple[Expr | None, ...]] = {
     "factorize": (None, ZERO),
     "gram": (None, ZERO, ONE),
     "fit_coefficients": (None, None, ZERO),
+    "norms": (None, as_expr(2)),
 }
 """Trailing arguments with these values are left out of a call."""

@@ -4,7 +4,8 @@ from typing import Any
 
 from derive.algebra.calculus import NoRule, without_derivatives
 from derive.algebra.moments import without_expectations
-from derive.codegen.kernel import Kernel, Monomials, Stack, Window, kernel
+from derive.codegen.trees.arrays import Monomials, Stack, Window
+from derive.codegen.trees.kernel import Kernel, kernel
 from derive.expr import (
     Apply,
     At,

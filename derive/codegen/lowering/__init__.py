@@ -1,0 +1,1 @@
+"""The choice of solvers and of the order of products."""
