@@ -1,6 +1,6 @@
 """Multiply out brackets and squared norms."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import product
 from math import prod
 
@@ -13,11 +13,17 @@ MOST_TERMS = 256
 
 
 def expand(
-    expr: Expr, tidy: Tidier, *, holding: Sequence[Symbol] | None = None, scalars: bool = True, most: int = MOST_TERMS
+    expr: Expr,
+    tidy: Tidier,
+    *,
+    holding: Sequence[Symbol] | None = None,
+    scalars: bool = True,
+    keeping: Collection[Expr] = (),
+    most: int = MOST_TERMS,
 ) -> Expr:
     r"""Open the brackets, or only those that hold one of these symbols. A product of over `most` terms stays.
 
-    Without `scalars`, a scalar's brackets stay too.
+    Without `scalars`, a scalar's brackets stay too, as those in `keeping` always do.
 
     >>> X, w, y = ex.symbol("X", ex.size("n"), ex.size("d")), ex.symbol("w", ex.size("d")), ex.symbol("y", ex.size("n"))
     >>> print(ex.latex(expand(ex.Norm(X * w - y, "") ** 2, Tidier())))
@@ -27,7 +33,8 @@ def expand(
 
     def summands(node: Expr) -> list[Expr]:
         if node not in known:
-            shut = (holding is not None and not mentions(node, holding)) or (node.shape.is_scalar and not scalars)
+            is_constant = holding is not None and not mentions(node, holding)
+            shut = is_constant or node in keeping or (node.shape.is_scalar and not scalars)
             parts = [node] if shut else distributed(node)
             known[node] = parts if shut or not parts else [written(t) for t in tidy.terms(ex.Add(tuple(parts)))]
         return known[node]

@@ -89,7 +89,7 @@ class _Shortening:
             if (entrywise := self.tidy(ex.rewrite(node, _without_diagonal))) is not node:
                 yield self.best(entrywise)
             if node.shape.is_scalar:
-                yield from self._over_one_denominator(opened)
+                yield from self._over_one_denominator(node)
             if opened != self.tidy.terms(node) and self._may_open(node, opened):
                 forms = (written_sum(positive_first(opened), node.shape), *self._regrouped(opened, node.shape))
                 yield from (form for form in forms if length(form) < length(node) - WORTH_OPENING_BRACKETS)
@@ -107,12 +107,15 @@ class _Shortening:
         counts = (len(self.tidy.terms(expand(term, self.tidy, most=MOST_TERMS_TRIED))) for term in total.terms)
         return not any(part in self.keeping for part in ex.walk(total)) or len(opened) < sum(counts)
 
-    def _over_one_denominator(self, terms: Sequence[Term]) -> Iterator[Expr]:
+    def _over_one_denominator(self, total: ex.Add) -> Iterator[Expr]:
         """As the quotient rule leaves it, if each term is divided by a power of the same bracket."""
+        # The author's x − θ stays whole in 1 + (x − θ)².
+        inner = {part for own in self.keeping for part in ex.walk(*own.children) if part in self.keeping}
+        terms = self.tidy.terms(expand(total, self.tidy, keeping=inner, most=MOST_TERMS_TRIED))
         denominator = common_denominator(terms)
         brackets = [base for base, _ in denominator.scalars if isinstance(base, ex.Add)]
         if brackets and all(dict(term.scalars).get(base, 0) < 0 for term in terms for base in brackets):
-            top = expand(written_sum([term.scaled(denominator) for term in terms], ex.SCALAR), self.tidy)
+            top = expand(written_sum([term.scaled(denominator) for term in terms], ex.SCALAR), self.tidy, keeping=inner)
             if len(self.tidy.terms(top)) <= len(terms):
                 yield self.tidy(self._with_plain_brackets(ex.Quotient(self.best(top), written(denominator))))
 

@@ -118,6 +118,8 @@ class Tidier:
                 return Term()
             case ex.Apply("log", ex.Apply("exp", arg)):
                 return self.term(arg)
+            case ex.Apply("sqrt", ex.Power(ex.Norm() as norm, ex.Number(2))):
+                return self.term(norm)
             case ex.Apply("exp", arg) if arg.shape.is_scalar:
                 match self.term(arg):
                     case Term(power, ((ex.Apply("log", base), 1),)):

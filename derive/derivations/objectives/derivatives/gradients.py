@@ -15,7 +15,7 @@ from derive.derivations.objectives.derivatives.restating import (
 )
 from derive.derivations.objectives.problem.problem import Problem
 from derive.derivations.objectives.textbook.rules import by_laws
-from derive.expr import Derivative, Expr, Symbol
+from derive.expr import Derivative, Expr, Relation, Symbol
 from derive.expr.degree import degree
 
 MOST_PARTS_SHOWN = 6
@@ -42,7 +42,7 @@ def write_gradient_steps(
     objective = with_whole_variables(problem)
     target = Derivative(problem.f, variable)
     parts: dict[Expr, Expr] = {}
-    if objective.shape.is_scalar and variable in objective.symbols:
+    if objective.shape.is_scalar and variable in objective.symbols and not problem.allowance.is_tight:
         by_parts = spread(problem, objective, variable, lambda part: parts.setdefault(part, Derivative(part, variable)))
     if not 0 < len(parts) <= MOST_PARTS_SHOWN:
         total = write_directly(problem, objective, variable, target)
@@ -55,9 +55,8 @@ def write_gradient_steps(
             problem.chain(target, (by_parts, "by linearity"))
         total = _write_together(problem, variable, slopes)
     stacked = problem.stacked(total, problem.tidy_here) if with_matrices else total
-    if stacked is not total:
-        problem.chain(target, (stacked, "in matrix form"))
-    return stacked
+    is_new = problem.spelling.text(stacked) != problem.spelling.text(total)
+    return total if is_new and not problem.attempt(Relation("=", target, stacked), "in matrix form") else stacked
 
 
 def _is_all_one_rule(problem: Problem, parts: Sequence[Expr], variable: Symbol) -> bool:
@@ -66,7 +65,8 @@ def _is_all_one_rule(problem: Problem, parts: Sequence[Expr], variable: Symbol) 
     is_whole = not others and any(
         written(t.split([variable])[1]) is part for t in problem.tidy.terms(problem.objective)
     )
-    is_worth_it = not variable.shape.is_scalar and degree(part, [variable]) > 1
+    is_plain_square = part.symbols == (variable,) and degree(part, [variable]) == 2
+    is_worth_it = not variable.shape.is_scalar and degree(part, [variable]) > 1 and not is_plain_square
     return is_whole and is_worth_it and not layers_of(part, variable)
 
 
@@ -143,7 +143,8 @@ def _directly(problem: Problem, expr: Expr, variable: Symbol) -> Slope:
 def write_directly(problem: Problem, expr: Expr, variable: Symbol, target: Expr) -> Expr:
     slope = _directly(problem, expr, variable)
     reason = by_laws(slope.laws) or _affinity(problem, expr, variable)
-    problem.chain(target, *_then_simplified(slope.raw, reason, slope.simple))
+    raw = slope.simple if problem.allowance.is_tight else slope.raw
+    problem.chain(target, *_then_simplified(raw, reason, slope.simple))
     return slope.simple
 
 

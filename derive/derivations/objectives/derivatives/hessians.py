@@ -51,7 +51,7 @@ def _write_from_gradient(problem: Problem, variable: Symbol, gradient: Expr) -> 
     if problem.domain:
         # What the givens say of the variable has simplified that form, so it may not be differentiated.
         gradient = problem.gradient(problem.objective, variable)
-    if variable not in gradient.symbols:
+    if variable not in gradient.symbols or problem.allowance.is_tight:
         return write_hessian(problem, variable, problem.f, problem.objective)
     target = ex.Hessian(problem.f, variable)
     problem.chain(target, (Derivative(gradient, variable), "differentiate the gradient"))

@@ -18,7 +18,7 @@ def needs_of(problem: Problem, solved: Solved, values: Minimiser) -> list[Condit
     inside = (fact for fact in problem.domain if solved.unknown in fact.symbols and not _is_symmetry(fact))
     defined = () if solved.linear else _definedness(ex.substitute(solved.value, values))
     for fact in (*defined, *(ex.substitute(fact, values) for fact in inside)):
-        if not problem.proves(fact, *(need for need in needs if isinstance(need, Claim))):
+        if not problem.proves(fact, *needs):
             needs.append(fact)
     return needs
 
@@ -63,11 +63,7 @@ def invertibility(problem: Problem, matrix: Expr) -> list[Condition]:
     if term.scalars and term.chain and problem.proves(positive(written(term.matrix), strictly=True)):
         return [positive(written(term.coefficient), strictly=True)]
     for symbol in matrix.symbols:
-        for condition, side in (
-            (FullRank(symbol, "column"), symbol.shape.cols),
-            (FullRank(symbol, "row"), symbol.shape.rows),
-        ):
-            full_rank = Relation("=", ex.Rank(symbol), ex.size_expr(side))
-            if not symbol.shape.is_column and symbol is not matrix and problem.proves(definite, full_rank):
+        for condition in (FullRank(symbol, "column"), FullRank(symbol, "row")):
+            if not symbol.shape.is_column and symbol is not matrix and problem.proves(definite, condition):
                 return [condition]
     return [definite]

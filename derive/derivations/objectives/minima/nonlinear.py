@@ -3,10 +3,10 @@
 from functools import partial
 
 from derive import expr as ex
-from derive.algebra.calculus.building import entrywise
-from derive.algebra.forms import linear_equation, mentions, written, written_sum
+from derive.algebra.forms import mentions
 from derive.derivations.formats.wording import listed
 from derive.derivations.objectives.derivatives.gradients import write_gradient_steps
+from derive.derivations.objectives.minima.comparing import write_comparison
 from derive.derivations.objectives.minima.conditions import needs_of
 from derive.derivations.objectives.minima.curvature import Curvature, has_convex_domain, has_kink, write_curvature
 from derive.derivations.objectives.minima.eigenvalues import write_rayleigh_quotient
@@ -17,14 +17,17 @@ from derive.derivations.objectives.minima.elimination import (
     write_elimination,
     write_vanishing,
 )
-from derive.derivations.objectives.problem.claims import positive, typical, vanishes
+from derive.derivations.objectives.minima.thresholding import write_soft_threshold
+from derive.derivations.objectives.problem.claims import typical, vanishes
 from derive.derivations.objectives.problem.problem import Problem
 from derive.derivations.objectives.textbook.stationary import eliminate
-from derive.expr import Apply, Derivative, Expr, Relation, Symbol
+from derive.expr import Derivative, Expr, Relation, Symbol
 from derive.expr.degree import degree
 
 
 def minimize_nonlinear(problem: Problem) -> Minimiser:
+    if (thresholded := write_soft_threshold(problem)) is not None:
+        return thresholded
     gradients = {v: write_gradient_steps(problem, v, briefly=True) for v in problem.variables}
     if not any(mentions(gradient, problem.variables) for gradient in gradients.values()) and not has_kink(
         problem, problem.objective
@@ -37,9 +40,9 @@ def minimize_nonlinear(problem: Problem) -> Minimiser:
     if write_rayleigh_quotient(problem):
         return {}
     kinked = has_kink(problem, problem.objective)
-    found = _write_soft_threshold(problem) if kinked else _write_closed_form(problem, gradients)
-    if found is not None:
-        return found
+    for write in () if kinked else (write_comparison, _write_closed_form, _write_minimum_at_zero):
+        if (found := write(problem, gradients)) is not None:
+            return found
     if kinked:
         equations = listed([problem.in_words(vanishes(g)) for g in gradients.values()])
         problem.board.note(
@@ -104,33 +107,21 @@ def _write_closed_form(problem: Problem, gradients: dict[Symbol, Expr]) -> Minim
     return {}
 
 
+def _write_minimum_at_zero(problem: Problem, gradients: dict[Symbol, Expr]) -> Minimiser | None:
+    """An equation that cannot be solved, such as arctan x = 0, may still have this plain solution."""
+    origin = {variable: ex.zero(variable.shape) for variable in gradients}
+    needed = [*map(vanishes, gradients.values()), *problem.domain]
+    if not all(problem.proves(ex.substitute(claim, origin)) for claim in needed) or not _write_convexity(problem):
+        return None
+    if not write_vanishing(problem, [Derivative(problem.f, variable) for variable in gradients], origin, ()):
+        return None
+    problem.board.note(f"So ${problem.f.name}$ is convex, and this stationary point is a minimiser.")
+    return origin
+
+
 def _write_convexity(problem: Problem) -> bool:
     written_so_far = len(problem.board.steps)
     if has_convex_domain(problem) and write_curvature(problem).is_convex:
         return True
     del problem.board.steps[written_so_far:]
     return False
-
-
-def _write_soft_threshold(problem: Problem) -> Minimiser | None:
-    """a/2 ‖w‖² − bᵀw + c ‖w‖₁ falls apart into one problem for each entry."""
-    tidy, (w, *others) = problem.tidy_here, problem.variables
-    terms = problem.tidy.terms(problem.objective)
-    penalties = [term for term in terms if written(term.split([w])[1]) in (ex.Norm(w, ex.ONE), Apply("abs", w))]
-    if others or not w.shape.is_column or len(penalties) != 1:
-        return None
-    smooth = written_sum([term for term in terms if term not in penalties], ex.SCALAR)
-    equation = linear_equation(problem.derivative(smooth, w), w, tidy) if degree(smooth, [w]) == 2 else None
-    if equation is None or not equation.left.shape.is_scalar:
-        return None
-    centre = equation.solution(tidy)
-    threshold = tidy(written(penalties[0].split([w])[0]) / (written(equation.scale) * equation.left))
-    excess = ex.Pairwise("max", Apply("abs", centre) - threshold * ex.ones(w.shape), ex.ZERO)
-    value = entrywise(Apply("sign", centre), excess)
-    if not problem.proves(positive(threshold, strictly=False)) or not write_curvature(problem).is_convex:
-        return None
-    reason = f"each entry moves towards 0 by {problem.in_words(threshold)}, and stops there"
-    if not problem.attempt(Relation("≥", problem.f, ex.substitute(problem.f, {w: value})), reason):
-        return None
-    problem.board.note("So soft thresholding gives the minimiser, which is unique by strict convexity.")
-    return {w: value}

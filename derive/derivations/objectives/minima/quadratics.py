@@ -16,12 +16,14 @@ from derive.algebra.forms import (
 )
 from derive.derivations.formats.wording import listed
 from derive.derivations.objectives.derivatives.restating import write_in_matrix_form
+from derive.derivations.objectives.minima.comparing import write_comparison
 from derive.derivations.objectives.minima.conditions import invertibility, positive_symbols
 from derive.derivations.objectives.minima.curvature import Curvature, quadratic_form, write_quadratic_curvature
 from derive.derivations.objectives.minima.elimination import Minimiser, named_solution, write_elimination
 from derive.derivations.objectives.minima.intercepts import with_centred_data
 from derive.derivations.objectives.problem.claims import Condition, FullRank, positive
 from derive.derivations.objectives.problem.problem import Problem
+from derive.derivations.objectives.textbook.polynomials import stationary_points
 from derive.derivations.objectives.textbook.stationary import Solved, eliminate
 from derive.expr import Derivative, Expr, Relation, Symbol, latex
 from derive.expr.degree import degree
@@ -40,6 +42,8 @@ def minimize_quadratic(problem: Problem, called: str = "") -> Minimiser:
     if problem.domain:
         problem.board.note("First let the variables take all values, whatever the givens say of them.")
     gradients = write_quadratic_gradients(problem)
+    if _is_saddle(problem) and (found := write_comparison(problem, gradients)) is not None:
+        return found
     if len(gradients) > 1:
         return _minimize_jointly(problem, gradients)
     ((variable, gradient),) = gradients.items()
@@ -59,6 +63,12 @@ def minimize_quadratic(problem: Problem, called: str = "") -> Minimiser:
     return {} if value is None else {variable: value}
 
 
+def _is_saddle(problem: Problem) -> bool:
+    """With numbers for coefficients, that is a fact and no longer a possibility."""
+    points = stationary_points(problem.objective, problem.variables, problem.tidy) or ()
+    return any(point.kind == "saddle" for point in points)
+
+
 def write_quadratic_gradients(problem: Problem) -> dict[Symbol, Expr]:
     """Σᵢ (xᵢᵀw − yᵢ)² is better with matrices, but Σᵢ ‖xᵢ − μ‖² is not."""
     variables, tidy = problem.variables, problem.tidy
@@ -66,13 +76,16 @@ def write_quadratic_gradients(problem: Problem) -> dict[Symbol, Expr]:
     if not are_scalars and has_sum(tidy(leading_part(problem.objective, variables))):
         write_in_matrix_form(problem)
     opened = expand(problem.objective, tidy, holding=variables)
-    if len(variables) > 1 or has_sum(opened) or len(tidy.terms(opened)) > MOST_TERMS_EXPANDED:
+    is_long = len(tidy.terms(opened)) > MOST_TERMS_EXPANDED or problem.allowance.is_tight
+    if len(variables) > 1 or has_sum(opened) or is_long:
         gradients = {v: problem.simplest(problem.derivative(problem.objective, v)) for v in variables}
         reason = "differentiate with respect to"
     else:
         if opened is not problem.objective:
-            inner = ex.rewrite(problem.objective, _as_inner_product)
-            problem.chain(problem.f, (tidy(inner), "write as inner products"), (opened, "multiply out"))
+            inner = tidy(ex.rewrite(problem.objective, _as_inner_product))
+            if inner is not problem.objective:
+                problem.chain(problem.f, (inner, "write as inner products"))
+            problem.chain(problem.f, (opened, "multiply out"))
         gradients = {v: expand(problem.derivative(opened, v), problem.tidy_here, holding=[v]) for v in variables}
         reason = "differentiate each term with respect to"
     for variable, gradient in gradients.items():

@@ -31,6 +31,23 @@ def customary_facts(formula: Formula, squared: Sequence[Symbol], *, for_a_minimu
     return facts if len(facts) <= MOST_ASSUMED else []
 
 
+def with_frobenius_norms(formula: Formula) -> Expr:
+    """‖W‖² as ‖W‖²_F. Elsewhere it is the operator norm, but no course differentiates that without saying so."""
+
+    def customary(node: Expr) -> Expr:
+        match node:
+            case ex.Power(ex.Norm(arg, "", definition=ex.SingularValue()), ex.Number(2)):
+                return ex.Norm(arg, "F") ** 2
+        return node
+
+    def opened(node: Expr) -> Expr:
+        """A definition would still mean the operator norm where a step names it."""
+        is_affected = isinstance(node, ex.Named) and ex.rewrite(node.value, customary) is not node.value
+        return node.definition if is_affected and isinstance(node, ex.Named) else node
+
+    return ex.rewrite(ex.rewrite(formula.expr, opened), customary)
+
+
 def _domain_of_logarithms(objective: Expr, variables: Sequence[Symbol], tidy: Tidier) -> Iterator[Claim]:
     for node in ex.walk(objective):
         match node:

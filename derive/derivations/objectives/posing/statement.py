@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from derive import expr as ex
-from derive.algebra.forms import Tidier
+from derive.algebra.forms import Tidier, mentions
 from derive.derivations.blackboard import Blackboard
 from derive.derivations.formats.wording import listed
-from derive.derivations.objectives.posing.customs import customary_facts
+from derive.derivations.objectives.posing.customs import customary_facts, with_frobenius_norms
 from derive.derivations.objectives.posing.heading import Headed, taken_apart
 from derive.derivations.objectives.problem.claims import positive
 from derive.derivations.objectives.problem.problem import Problem
@@ -31,12 +31,17 @@ def posed(task: str, objective: Any, wrt: Texts, given: Texts, subject_to: Texts
     headed = taken_apart(objective)
     formula, name = _read(headed._replace(call="") if any(squares) else headed, bases, given, subject_to)
     require_bounded(formula.expr)
+    if headed.name and formula.variables and not mentions(formula.expr, formula.variables):
+        raise DeriveError(
+            f"this is an equation, and its last side does not depend on {listed([v.name for v in formula.variables])}; "
+            "give the objective alone, or after its name as in J(w) = ..."
+        )
     squared = [variable for variable, square in zip(formula.variables, squares, strict=False) if square]
     formula = replace(formula, variables=tuple(dict.fromkeys(formula.variables)))
     is_maximum = task == "minimize" and headed.goal == "max"
     if is_maximum:
         formula, name = replace(formula, expr=_negated(formula.expr)), "f"
-    formula = _with_open_domain(formula)
+    typed, formula = formula.expr, _with_open_domain(replace(formula, expr=with_frobenius_norms(formula)))
     customary = customary_facts(formula, squared, for_a_minimum=task == "minimize")
     formula = _with_facts(formula, customary)
     _require_sense(formula, task)
@@ -46,6 +51,8 @@ def posed(task: str, objective: Any, wrt: Texts, given: Texts, subject_to: Texts
     if customary:
         facts = listed([f"${latex(fact)}$" for fact in customary])
         board.note(f"That {facts} was not given: it is assumed, as is customary.")
+    if formula.expr is not typed:
+        board.note("The squared norm of a matrix is taken to be the sum of its squared entries, as is customary.")
     if is_maximum:
         board.note("A maximum is a minimum of the negative.")
     stand_ins = {}
@@ -90,7 +97,7 @@ def _function_name(text: str) -> str:
 
 def _without_extremum(formula: Formula) -> Formula:
     match formula.expr:
-        case ex.Extremum(_, inner, variables, constraints) if set(variables) == set(formula.variables):
+        case ex.Extremum(_, inner, variables, constraints) if set(formula.variables) <= set(variables):
             return replace(formula, expr=inner, constraints=(*constraints, *formula.constraints))
     return formula
 

@@ -13,6 +13,11 @@ class FullRank:
     matrix: Symbol
     kind: Literal["column", "row"]
 
+    @property
+    def claim(self) -> Relation:
+        rows, cols = self.matrix.shape
+        return Relation("=", ex.Rank(self.matrix), ex.size_expr(cols if self.kind == "column" else rows))
+
 
 type Condition = Claim | FullRank
 """A given that holds for one step alone."""

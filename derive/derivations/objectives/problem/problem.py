@@ -11,7 +11,6 @@ from derive.algebra.forms import (
     common_coefficient,
     has_sum,
     in_matrix_form,
-    length,
     linear_equation,
     mentions,
     simplest,
@@ -21,18 +20,13 @@ from derive.checking import check
 from derive.derivations.blackboard import Blackboard
 from derive.derivations.formats.wording import listed
 from derive.derivations.model import Note
+from derive.derivations.objectives.problem.allowance import Allowance
 from derive.derivations.objectives.problem.claims import Condition, FullRank, declaration, typical, vanishes
 from derive.derivations.objectives.problem.spelling import Spelling
 from derive.derivations.objectives.textbook.rules import TextbookDifferential, derivative
 from derive.derivations.objectives.textbook.stacking import stacked
 from derive.expr import Claim, DeriveError, Expr, Relation, Shape, Symbol, latex
 from derive.reading import Formula
-
-MOST_DOUBTS = 3
-"""An undecided step has used up a whole budget. After so many, no optional step is tried."""
-
-LONGEST_SEARCHED = 200
-"""Of a longer objective, an optional step is written only if it has a proof, since each search takes seconds."""
 
 
 class Problem:
@@ -53,7 +47,7 @@ class Problem:
         """The variables that stand for something else, as v does for σ²."""
         self.estimates: dict[Expr, ex.Named] = {}
         """The name of each solution that has been given one."""
-        self._doubts = 0
+        self.allowance = Allowance(self.objective)
         self._layer_names: dict[Expr, Symbol] = {}
         self._explained: set[Symbol] = set()
         self.f = self._under_a_name(formula.expr, name)
@@ -184,14 +178,15 @@ class Problem:
     def step(self, claim: Claim, reason: str, *assuming: Condition) -> None:
         """Write a claim. A symbol of ours in it is declared for that step."""
         shown = self.spelling.shown(claim)
+        if self.allowance.is_spent and not self.proves(claim, *assuming):
+            raise DeriveError("the steps have no proof, and testing them all takes more work than the limit")
         trees = [shown, *(condition for condition in assuming if isinstance(condition, Claim))]
         ours = [s for tree in trees for s in tree.symbols if s not in self.givens.symbols and not s.integer]
         texts = [*map(declaration, ours), *map(self._as_given, assuming)]
         step = self.board.step(shown, reason, assuming=list(dict.fromkeys(texts)))
+        self.allowance.charge(step.status)
         if step.status in ("undecided", "unreadable"):
-            self._doubts += 1
-            if self._doubts == 1:
-                self._require_a_value()
+            self._require_a_value()
 
     def _require_a_value(self) -> None:
         """Under givens that conflict, every further step would fail too."""
@@ -206,10 +201,7 @@ class Problem:
 
     def attempt(self, claim: Claim, reason: str, *assuming: Condition) -> bool:
         """Write a claim only if it holds."""
-        if self._doubts >= MOST_DOUBTS:
-            return False
-        facts = [condition for condition in assuming if isinstance(condition, Claim)]
-        if length(self.objective) > LONGEST_SEARCHED and not self.proves(claim, *facts):
+        if self.allowance.is_tight and not self.proves(claim, *assuming):
             return False
         self.step(claim, reason, *assuming)
         return self.board.steps[-1].holds or not self.board.steps.pop()
@@ -239,7 +231,8 @@ class Problem:
             self.board.steps[-1].status == "proved" or not self.board.steps.pop()
         )
 
-    def proves(self, claim: Claim, *facts: Claim) -> bool:
+    def proves(self, claim: Claim, *assuming: Condition) -> bool:
+        facts = [condition.claim if isinstance(condition, FullRank) else condition for condition in assuming]
         symbols = dict.fromkeys((*self.givens.symbols, *claim.symbols, *(s for fact in facts for s in fact.symbols)))
         return prove(claim, replace(self.givens, symbols=tuple(symbols)).with_facts(*facts)) is not None
 
