@@ -15,25 +15,27 @@ def write_comparison(problem: Problem, gradients: Mapping[Symbol, Expr]) -> Mini
     points = None if problem.domain else stationary_points(problem.objective, problem.variables, problem.tidy)
     if points is None:
         return None
+    if not points:
+        problem.board.note("The gradient is 0 at no real point, so there is no minimum.")
+        return {}
     for variable, gradient in gradients.items():
         problem.stationarity(Derivative(problem.f, variable), gradient)
-    if not points:
-        problem.board.note("There is no real solution, and so no minimum.")
-        return {}
     problem.board.note(f"There {'is one real solution' if len(points) == 1 else f'are {len(points)} real solutions'}.")
     for point in points:
         _write_point(problem, point)
     lowest, *others = points
-    if lowest.kind in ("saddle", "local maximum"):
-        problem.board.note("A minimiser would be the lowest of the stationary points, so there is no minimum.")
+    may_be_least = lowest.kind not in ("saddle", "local maximum")
+    status = problem.trial(Relation("≥", problem.f, lowest.value), "no point is lower") if may_be_least else "refuted"
+    if status == "refuted":
+        problem.board.note(f"But ${problem.f.name}$ goes lower than at any stationary point, so there is no minimum.")
         return {}
-    if not problem.proven(Relation("≥", problem.f, lowest.value), "no point is lower"):
+    if status != "proved":
         problem.board.note("It was not shown that no other point is lower, so no minimum over all values is claimed.")
         return {}
-    is_only = all(other.value is not lowest.value for other in others)
-    problem.board.note(
-        f"So {'the only minimiser is the' if is_only else 'the minimisers are each'} point with that value."
-    )
+    if any(other.value is lowest.value for other in others):
+        problem.board.note("So each stationary point with that value is a minimiser.")
+    else:
+        problem.board.note("So the stationary point with that value is the only minimiser.")
     return lowest.place
 
 

@@ -80,9 +80,8 @@ def write_quadratic_curvature(problem: Problem, equation: LinearEquation | None)
     # The Hessian is scale · left, and the form is half of vᵀ(Hessian)v.
     factor = problem.tidy.term(2 / written(equation.scale))
     squares = written_sum([term.scaled(factor) for term in problem.tidy.terms(form)], ex.SCALAR)
-    is_one_matrix = (
-        not equation.left.symbols or sum(len(term.chain) or 1 for term in problem.tidy.terms(equation.left)) == 1
-    )
+    factors = sum(len(term.chain) or 1 for term in problem.tidy.terms(equation.left))
+    is_one_matrix = factors == 1 or not equation.left.symbols
     if is_one_matrix or equation.left.shape.is_scalar or not problem.proves(positive(written(factor), strictly=True)):
         return _write_sign_of_matrix(problem, hessian)
     sandwich = v.T * equation.left * v

@@ -62,16 +62,15 @@ def write_soft_threshold(problem: Problem) -> Minimiser | None:
         ex.Conjunction((positive(parts.weight, strictly=True), positive(parts.price, strictly=False)))
     ):
         return None
-    best = parts.thresholded(parts.centre)
+    t = problem.new_symbol("tsr", ex.SCALAR)
+    s = problem.new_symbol("srq", ex.SCALAR, t)
     if w.shape.is_scalar:
-        bound = Relation("≥", problem.f, ex.substitute(problem.f, {w: best}))
+        problem.chain(problem.f, (parts.share(w, parts.centre) + parts.constant, "complete the square"))
     else:
         apart = parts.by_entries(w, parts.centre) + parts.constant
         problem.chain(problem.f, (apart, "complete the square, which leaves a term for each entry"))
-        t = problem.new_symbol("tsr", ex.SCALAR)
-        s = problem.new_symbol("srq", ex.SCALAR, t)
-        problem.board.note(f"Take any numbers ${t.name}$ and ${s.name}$.")
-        bound = Relation("≥", parts.share(t, s), parts.share(parts.thresholded(s), s))
-    problem.step(bound, f"it is best to move towards 0 by {problem.in_words(parts.threshold)}, and to stop there")
+    soft = problem.define("STR", (s,), parts.thresholded(s), "The soft threshold is")
+    reason = f"it is best to move from ${s.name}$ towards 0 by {problem.in_words(parts.threshold)}, and to stop there"
+    problem.step(Relation("≥", parts.share(t, s), parts.share(soft, s)), reason)
     problem.board.note("So soft thresholding gives the minimiser, which is unique by strict convexity.")
-    return {w: best}
+    return {w: parts.thresholded(parts.centre)}

@@ -1,4 +1,4 @@
-"""How much may be spent on steps that have no proof. Each takes a deep search, which costs as much as a hundred proofs."""
+"""How much may be spent on steps that have no proof, each of which takes a deep search."""
 
 from derive import expr as ex
 

@@ -201,10 +201,21 @@ class Problem:
 
     def attempt(self, claim: Claim, reason: str, *assuming: Condition) -> bool:
         """Write a claim only if it holds."""
+        return self.trial(claim, reason, *assuming, keeping=("proved", "tested")) in ("proved", "tested")
+
+    def proven(self, claim: Claim, reason: str, *assuming: Condition) -> bool:
+        """Write a claim only if it is proved. Trials alone can miss a point that is far away."""
+        return self.trial(claim, reason, *assuming) == "proved"
+
+    def trial(self, claim: Claim, reason: str, *assuming: Condition, keeping: Sequence[str] = ("proved",)) -> str:
+        """The status of a claim, which stays on the board only with one of those in `keeping`."""
         if self.allowance.is_tight and not self.proves(claim, *assuming):
-            return False
+            return "undecided"
         self.step(claim, reason, *assuming)
-        return self.board.steps[-1].holds or not self.board.steps.pop()
+        status = self.board.steps[-1].status
+        if status not in keeping:
+            self.board.steps.pop()
+        return status
 
     def chain(self, start: Expr, *links: tuple[Expr, str]) -> None:
         """Write start = a = b = ..., leaving out a link that changes nothing or is already on the board."""
@@ -224,12 +235,6 @@ class Problem:
         equation = linear.relation if linear and not is_eigenvector else self.balanced(gradient)
         if not self.attempt(ex.Equivalence(vanishes(slope), equation), f"set the {noun} to zero{outcome}"):
             self.board.note(f"Setting the {noun} to zero gives {self.in_words(equation)}.")
-
-    def proven(self, claim: Claim, reason: str, *assuming: Condition) -> bool:
-        """Write a claim only if it is proved. Trials alone can miss a point that is far away."""
-        return self.attempt(claim, reason, *assuming) and (
-            self.board.steps[-1].status == "proved" or not self.board.steps.pop()
-        )
 
     def proves(self, claim: Claim, *assuming: Condition) -> bool:
         facts = [condition.claim if isinstance(condition, FullRank) else condition for condition in assuming]
