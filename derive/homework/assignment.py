@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from derive.expr import Unreadable
-from derive.homework.files import Table, nearest
+from derive.reading.tables import Table, nearest
 
 type Kind = Literal["expression", "equation", "feature-map", "derivation"]
 type Slip = Literal["sign", "factor", "transpose", "order", "missing-term", "shape", "restated", "other"]

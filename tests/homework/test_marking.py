@@ -153,6 +153,21 @@ def test_a_sign_with_two_meanings_earns_no_zero(id, answer):
     assert label(id, answer) == "review"
 
 
+@pytest.mark.parametrize(
+    ("id", "answer"),
+    [
+        ("q1", r"\frac{1}{2} \nabla f = X^T(Xw - y)"),
+        ("q1", "-grad = 2X^T(Xw - y)"),
+        ("q3", r"2w^* = 2(X^T X + \lambda I)^{-1} X^T y"),
+        ("q3", r"Xw = (X^T X + \lambda I)^{-1} X^T y"),
+        ("q1", "it cannot be 2X^T(Xw - y)"),
+        ("q1", "proportional to 2X^T(Xw - y)"),
+    ],
+)
+def test_a_formula_that_is_not_offered_as_the_answer_gets_no_mark(id, answer):
+    assert label(id, answer) == "review"
+
+
 def test_givens_that_conflict_give_no_mark():
     question = Question("q", "A", given=("A: n x n", r"A \succ 0", "A = -A^T"))
     assert mark(question, "A^T").outcome == "review"

@@ -82,7 +82,11 @@ def test_settings(write, monkeypatch):
 
 @pytest.mark.parametrize(
     ("table", "message"),
-    [("macro = []", "has no key 'macro'"), ("given = 'A'", "must be a list of strings"), ("given = [", "pyproject")],
+    [
+        ("macro = []", ':2: unknown key "macro"'),
+        ("given = [true]", ':2: "given" must'),
+        ("given = [", "pyproject"),
+    ],
 )
 def test_bad_settings(write, table, message):
     write("pyproject.toml", f"[tool.derive.lint]\n{table}")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from derive.expr import Unreadable
 from derive.homework.assignment import Assignment, Question
-from derive.homework.files import Table
 from derive.homework.marking import UNANSWERED, Mark, mark
 from derive.homework.marking.marks import CORRECT
 from derive.homework.responses import Student, spelt
+from derive.reading.tables import Table
 
 
 class Override(NamedTuple):

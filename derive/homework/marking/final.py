@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
+from derive.checking.samples import are_close
 from derive.expr import Block, Expr, IllFormed, Shape, Unreadable, latex
 from derive.expr.plain import plain
 from derive.homework.marking.comparing import agree, gap_in_domain
 from derive.homework.marking.form import is_bare_unknown, is_quoted, is_retyped, objection
 from derive.homework.marking.key import Key, Tree
-from derive.homework.marking.marks import ADVICE, CORRECT, Mark, incorrect, review
+from derive.homework.marking.marks import ADVICE, CORRECT, Mark, group_of, incorrect, review
 from derive.homework.marking.readings import read_declared
-from derive.homework.marking.samples import are_close, group_of
 from derive.homework.marking.slips import slip_in_text, slip_in_value
 
 UNDECIDED = "the answer could be neither confirmed nor refuted"

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+from derive.checking.samples import Samples
 from derive.expr import (
     Claim,
     Conjunction,
@@ -19,11 +20,10 @@ from derive.expr import (
     walk,
 )
 from derive.homework.assignment import Question
-from derive.homework.files import nearest
 from derive.homework.marking.operations import OPERATIONS, operation_named
-from derive.homework.marking.samples import Samples
 from derive.homework.marking.working import lines_of
 from derive.reading import Statement, python_name, read_claim, read_definitions, read_expression, read_givens
+from derive.reading.tables import nearest
 from derive.reading.text.unicode import in_ascii
 
 LONGEST_ANSWER = 20_000

@@ -13,9 +13,8 @@ from derive.homework.marking.asides import without_asides
 from derive.homework.marking.comparing import has_value
 from derive.homework.marking.key import Key, key_of, require_short
 from derive.homework.marking.kinds import MARKERS
-from derive.homework.marking.marks import UNANSWERED, Mark, review
+from derive.homework.marking.marks import UNANSWERED, Mark, group_of, review
 from derive.homework.marking.respellings import respellings
-from derive.homework.marking.samples import group_of
 from derive.homework.marking.working import Line, lines_of
 
 MOST_FORMULAS = 40

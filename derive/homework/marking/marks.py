@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from hashlib import blake2b
 from typing import Any, Literal
 
 from derive.homework.assignment import Slip
@@ -73,3 +74,9 @@ def incorrect(slip: Slip, feedback: str = "", group: str = "") -> Mark:
 
 def review(reason: str, group: str = "") -> Mark:
     return Mark("review", feedback=f"{_FOR_REVIEW}{reason}.", group=group)
+
+
+def group_of(*parts: object) -> str:
+    """A short name that is the same for the same parts, with entries rounded."""
+    rounded = [[f"{entry:.11g}" for entry in part] if type(part) is tuple else str(part) for part in parts]
+    return blake2b(ascii(rounded).encode(), digest_size=8).hexdigest()

@@ -7,13 +7,13 @@ from functools import lru_cache
 from itertools import chain, islice
 
 from derive import expr as ex
+from derive.checking.samples import Entries, Probe, are_close
 from derive.expr import Claim, DeriveError, Expr
 from derive.homework.assignment import Slip
 from derive.homework.marking.comparing import agree
 from derive.homework.marking.key import Key, Tree
 from derive.homework.marking.mistakes import mistakes_in, repairs_of
 from derive.homework.marking.readings import read, syntax_of
-from derive.homework.marking.samples import Entries, Probe, are_close
 from derive.reading import small_edits
 from derive.reading.text.syntax import Fenced, Name, flat
 

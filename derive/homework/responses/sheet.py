@@ -7,10 +7,10 @@ from pathlib import Path
 
 from derive.expr import Unreadable
 from derive.homework.assignment import Assignment
-from derive.homework.files import nearest
 from derive.homework.responses.cells import Row, Sheet, sheets_in
 from derive.homework.responses.columns import Columns, columns_of
 from derive.homework.responses.model import Response, Responses, Student, spelt
+from derive.reading.tables import nearest
 
 ROWS_ABOVE_HEADER = 20
 

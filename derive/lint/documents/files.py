@@ -1,6 +1,5 @@
 """Which files are documents, and the reader for each."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -43,9 +42,9 @@ def documents_in(paths: Iterable[Path]) -> list[Path]:
 
 
 def _in_folder(folder: Path) -> Iterator[Path]:
-    for parent, folders, files in os.walk(folder):
+    for parent, folders, files in folder.walk():
         folders[:] = sorted(name for name in folders if name[0] != "." and name not in _GENERATED)
-        yield from (Path(parent, name) for name in sorted(files) if name[0] != "." and name.lower().endswith(SUFFIXES))
+        yield from (parent / name for name in sorted(files) if name[0] != "." and name.lower().endswith(SUFFIXES))
 
 
 def main_files(paths: Sequence[Path]) -> list[Path]:

@@ -41,14 +41,7 @@ def inclusions(text: str, path: Path, root: Path) -> Iterator[tuple[re.Match[str
         if found["how"]:
             name, suffix = found["name"].strip(), ".sty" if found["how"] == "usepackage" else ".tex"
             places = (folder / file for folder in (root.parent, path.parent) for file in (name + suffix, name))
-            yield found, next(filter(_is_file, places), None)
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:
-        return False
+            yield found, next(filter(Path.is_file, places), None)
 
 
 def passages_of_latex(source: Source, macros: Macros, root: Path, seen: set[Path]) -> Iterator[Passage]:
@@ -108,5 +101,5 @@ def _parts(node: Any) -> list[Any]:
 
 
 def _formula(source: Source, tokens: Sequence[Token], is_display: bool) -> Iterator[Passage]:
-    yield from (Comment(source, token.start, token.text[1:]) for token in tokens if token.text[0] == "%")
-    yield Formula(source, [token for token in tokens if token.text[0] != "%"], is_display)
+    yield from (Comment(source, token.start, token.text[1:]) for token in tokens if token.is_comment)
+    yield Formula(source, [token for token in tokens if not token.is_comment], is_display)

@@ -2,7 +2,6 @@ r"""The author's macros: \newcommand and its kin, \def, \let, \DeclareMathOperat
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from string import ascii_letters
 from typing import NamedTuple
 
@@ -188,8 +187,8 @@ def _body(tokens: Sequence[Token], place: int) -> tuple[Sequence[Token], int]:
     body, stop = argument(tokens, place)
     if stop == len(tokens) and body and body[-1] is tokens[-1] and text_at(tokens, place) == "{":
         length = next((k for k, token in enumerate(body) if "\n" in token.text), len(body))
-        body, stop = list(islice(body, length)), after_space(tokens, place) + 1 + length
-    return [token for token in body if token.text[0] != "%"], stop
+        body, stop = body[:length], after_space(tokens, place) + 1 + length
+    return [token for token in body if not token.is_comment], stop
 
 
 def _after_environment(tokens: Sequence[Token], place: int) -> int:

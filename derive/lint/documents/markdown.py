@@ -125,8 +125,8 @@ def _formula(source: Source, text: str, start: int, end: int, is_display: bool, 
         yield Problem(source.path, source.line_at(start), message)
         return
     tokens = tokens_of(text, start, end)
-    yield from (Comment(source, token.start, token.text[1:]) for token in tokens if token.text[0] == "%")
-    yield Formula(source, macros.expand([token for token in tokens if token.text[0] != "%"]), is_display)
+    yield from (Comment(source, token.start, token.text[1:]) for token in tokens if token.is_comment)
+    yield Formula(source, macros.expand([token for token in tokens if not token.is_comment]), is_display)
 
 
 def _mathematics(state: StateInline, silent: bool) -> bool:

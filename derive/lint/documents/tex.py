@@ -17,6 +17,10 @@ class Token(NamedTuple):
         return self.text[0] == "\\" and self.text[-1].isalpha()
 
     @property
+    def is_comment(self) -> bool:
+        return self.text[0] == "%"
+
+    @property
     def environment(self) -> str:
         r"""The name in \begin{…} or \end{…}, without a star. Other tokens have none."""
         return self.text[self.text.index("{") + 1 : -1].rstrip("*") if self.text[-1] == "}" and self.text[2:] else ""
@@ -45,7 +49,7 @@ def joined(tokens: Sequence[Token]) -> str:
 
 
 def after_space(tokens: Sequence[Token], place: int) -> int:
-    while place < len(tokens) and (tokens[place].text.isspace() or tokens[place].text[0] == "%"):
+    while place < len(tokens) and (tokens[place].text.isspace() or tokens[place].is_comment):
         place += 1
     return place
 

@@ -50,7 +50,7 @@ def from_chain(known: Knowledge, links: Sequence[Link]) -> None:
         from_expression(known, first.left.text, first.place)
     elif len(head.parameters) == 1 and not head.is_family and head.letter not in _NO_OBJECTIVES:
         if definition := known.definitions.get(head.key):
-            body = definition.text.partition(":=")[2]
+            body = definition.body
             _aim_at(known, Objective(body, head.parameters[0], definition.line, known.topic))
 
 

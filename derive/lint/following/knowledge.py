@@ -30,6 +30,15 @@ class Fact(NamedTuple):
     is_read: bool = True
     """A condition that could not be read verifies nothing, but a later step may rest on it."""
 
+    @property
+    def is_shape(self) -> bool:
+        return self.kind in ("shape", "inferred")
+
+    @property
+    def body(self) -> str:
+        """The right side of a definition."""
+        return self.text.partition(":=")[2]
+
 
 class Objective(NamedTuple):
     body: str
@@ -110,7 +119,7 @@ class Knowledge:
     def forget_what_rests_on(self, key: str) -> None:
         """A function is defined anew, so another topic's y = f(x) is no longer about it."""
         for subject, fact in list(self.definitions.items()):
-            if not self.is_fresh(fact) and key in keys_of(fact.text.partition(":=")[2]):
+            if not self.is_fresh(fact) and key in keys_of(fact.body):
                 del self.definitions[subject]
 
     def drop_conditions_on(self, key: str) -> None:
@@ -119,7 +128,7 @@ class Knowledge:
         self.conditions.extend(kept)
 
     def depends_on(self, text: str, key: str) -> bool:
-        texts = [text, *(fact.text.partition(":=")[2] for fact in self._definitions(keys_of(text), ()))]
+        texts = [text, *(fact.body for fact in self._definitions(keys_of(text), ()))]
         return any(key in _own_keys(part) for part in texts)
 
     def facts_for(self, text: str, *, unset: Sequence[str] = ()) -> list[Fact]:
@@ -166,7 +175,7 @@ class Knowledge:
         """The recent equations that are about the same names, latest first."""
         known = {key for part in (text, *(fact.text for fact in facts)) for key in keys_of(part)}
         for key in _unique(key for fact in self.conditions for key in keys_of(fact.text)):
-            if key in self.definitions and _are_known(self.definitions[key].text.partition(":=")[2], known):
+            if key in self.definitions and _are_known(self.definitions[key].body, known):
                 known.add(key)
         passing = [fact for fact in self.passing[-4:] if self.paragraph - fact.paragraph <= 1]
         recent = [fact for fact in reversed([*self.conditions, *passing]) if self.is_fresh(fact)]

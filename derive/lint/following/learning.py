@@ -5,7 +5,7 @@ import re
 from derive.expr import DeriveError
 from derive.lint.following.knowledge import Knowledge
 from derive.lint.formulas.dots import DOTS, layout_of
-from derive.lint.formulas.names import Head, as_latex, head_of, keys_of, mentions, syntax_of
+from derive.lint.formulas.names import Head, as_latex, first_name, head_of, keys_of, mentions, syntax_of
 from derive.reading import read_givens
 from derive.reading.text import syntax as sy
 
@@ -77,11 +77,7 @@ def leave_undefined(known: Knowledge, head: Head, subject: str, body: str, line:
     known.definitions.pop(head.key, None)
     known.functions |= {head.key} if head.parameters else set()
     layout = layout_of(body) if not head.parameters else None
-    if (
-        layout
-        and layout.sizes
-        and (head.letter.lstrip("\\")[0].islower() or r"\times" in layout.sizes or "\\\\" in body)
-    ):
+    if layout and layout.sizes and (not head.is_capital or r"\times" in layout.sizes or "\\\\" in body):
         declare(known, head, subject, rf"\mathbb{{R}}^{{{layout.sizes}}}", line)
     elif layout and layout.column and (column := head_of(f"{layout.column}_i")) and column.letter != head.letter:
         define(known, column, f"{layout.column}_i", f"{subject} e_i", line)
@@ -113,7 +109,7 @@ def model(known: Knowledge, head: Head, subject: str, body: str, line: int) -> N
 
 def law(known: Knowledge, subject: str, text: str, line: int) -> None:
     """A distribution replaces all that was said of a name, and a moment the same moment."""
-    key = mentions(subject)[0].keys[-1].rstrip("_")
+    key = first_name(subject).keys[-1].rstrip("_")
     if (key in known.definitions and key not in _NOISES) or known.is_response(key):
         return
     moments = [fact for fact in known.laws.get(key, ()) if r"\sim" not in fact.text + text]

@@ -49,6 +49,10 @@ class Link(NamedTuple):
         return f"{self.left.text} {'=' if self.sign in _AS_EQUALITY else self.token.text} {self.right.text}"
 
     @property
+    def is_display(self) -> bool:
+        return self.place.is_display
+
+    @property
     def is_first(self) -> bool:
         return self.number == 0
 

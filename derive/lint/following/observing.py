@@ -10,7 +10,7 @@ from derive.lint.following.knowledge import COEFFICIENTS, DATA_MATRICES, Fact, K
 from derive.lint.following.learning import assume, declare, define, sizes_in
 from derive.lint.following.places import Place
 from derive.lint.following.prose import description_at
-from derive.lint.formulas.names import Head, head_of, keys_of, mentions, syntax_of
+from derive.lint.formulas.names import Head, head_of, keys_of, mentions, nodes_of
 from derive.lint.formulas.sides import side_of
 from derive.reading import Statement
 from derive.reading.text import syntax as sy
@@ -29,7 +29,7 @@ def from_prose(known: Knowledge, place: Place) -> None:
     if cues.MEAN.search(place.lead_in + place.follow_on):
         known.has_means |= any(head.key.startswith(r"\bar") for _, head in subjects)
     for subject, head in subjects:
-        said = description_at(place, head.letter.lstrip("\\")[0].isupper())
+        said = description_at(place, head.is_capital)
         if said.is_new and len(subjects) == len(place.chains) and not place.chains[-1].signs:
             _introduce(known, head, said.sizes)
         if said.sizes:
@@ -43,7 +43,7 @@ def from_prose(known: Knowledge, place: Place) -> None:
 
 
 def _subjects(place: Place) -> list[tuple[str, Head]]:
-    texts = [side_of(chain.sides[0]).text for chain in place.chains[:6]] if not place.formula.is_display else []
+    texts = [side_of(chain.sides[0]).text for chain in place.chains[:6]] if not place.is_display else []
     return [(text, head) for text in texts if (head := head_of(text)) and not head.parameters]
 
 
@@ -122,7 +122,7 @@ def from_notation(known: Knowledge, text: str) -> None:
 
 def matrices_in_gram_inverses(text: str) -> Iterator[str]:
     """The A of each (AᵀA)⁻¹ or (AᵀWA + λI)⁻¹."""
-    for node in sy.descend(tree) if (tree := syntax_of(text)) else ():
+    for node in nodes_of(text):
         base, scripts = sy.unscripted(node)
         if isinstance(base, sy.Fenced) and scripts and sy.flat(scripts[0].argument) == "-1":
             first = base.body.items[0] if isinstance(base.body, sy.Sum) else base.body
@@ -134,7 +134,7 @@ def matrices_in_gram_inverses(text: str) -> Iterator[str]:
 
 def from_use(known: Knowledge, statement: Statement, facts: Sequence[Fact], line: int) -> None:
     """A formula that fits shows the shapes of its undeclared names, and which vectors are columns."""
-    sizes = {key for fact in facts if fact.kind in ("shape", "inferred") for key in keys_of(fact.text)[1:]}
+    sizes = {key for fact in facts if fact.is_shape for key in keys_of(fact.text)[1:]}
     for given in statement.givens.assumed:
         subject, sign, space = given.partition(r" \in ")
         head = head_of(subject) if sign and "^" in space else None

@@ -23,7 +23,7 @@ _CLAUSE_END = re.compile(rf"[.!?]\s|§|{DISPLAY}|\b(?:so|thus|hence|then|gives)\
 _ANNOUNCES_DEFINITION = re.compile(r"^\W*where\b|\bdefined\b")
 
 
-@dataclass
+@dataclass(eq=False)
 class Place:
     formula: Formula
     paragraph: int
@@ -42,6 +42,10 @@ class Place:
         return side_of(tidied(self.formula.tokens)).text.strip(" .,;")
 
     @property
+    def is_display(self) -> bool:
+        return self.formula.is_display
+
+    @property
     def line(self) -> int:
         return self.formula.source.line_at(self.formula.tokens[0].start)
 
@@ -53,7 +57,7 @@ class Place:
     @cached_property
     def follow_on(self) -> str:
         """The rest of the sentence, in lower case."""
-        is_closed = self.formula.is_display and not _SENTENCE_GOES_ON.match(self.after)
+        is_closed = self.is_display and not _SENTENCE_GOES_ON.match(self.after)
         return "" if is_closed else _FULL_STOP.split(self.after + " ")[0].lower()
 
     @cached_property
@@ -97,10 +101,10 @@ def in_reading_order(places: Sequence[Place]) -> list[Place]:
     position = 0
     while position < len(places):
         place, count = places[position], 0
-        if place.formula.is_display and _WHERE_CLAUSE.match(place.after):
+        if place.is_display and _WHERE_CLAUSE.match(place.after):
             clause = _CLAUSE_END.split(place.after)[0]
             count = len(re.findall(INLINE, clause))
-        if place.formula.is_display and not count:
+        if place.is_display and not count:
             count = _count_to_its_definition(place, places[position + 1 : position + 4])
         ordered += [*places[position + 1 : position + 1 + count], place]
         position += 1 + count
@@ -110,7 +114,7 @@ def in_reading_order(places: Sequence[Place]) -> list[Place]:
 def _count_to_its_definition(place: Place, following: Sequence[Place]) -> int:
     """How many formulas there are up to a display, just after this one, that is said to define a name in it."""
     for count, other in enumerate(following, 1):
-        if other.formula.is_display:
+        if other.is_display:
             is_announced = _ANNOUNCES_DEFINITION.search(other.lead_in) and other.paragraph <= place.paragraph + 2
             head = head_of(side_of(other.chains[0].sides[0]).text) if is_announced and other.chains else None
             used = (side_of(side).text for chain in place.chains for side in chain.sides[1:])

@@ -11,6 +11,11 @@ _OTHER_NAMES = r"(?:\s*(?:,|and|, and)\s*⟦\d+⟧)*"
 _VERB = re.compile(
     rf"{_OTHER_NAMES}(?:\s*(?:is|are|be|denotes?|represents?|has|have|to be)\s|,\s(?=(?:an?|the)\s))(?P<phrase>.*)"
 )
+_VERBLESS = re.compile(r" (?P<phrase>(?:an?|the|symmetric|positive|invertible|non-?singular|orthogonal|diagonal)\b.*)")
+"""As in "let X be an n × p matrix and Ω a symmetric matrix", or "with A invertible"."""
+_BEFORE_VERBLESS = re.compile(r"(?:\band|,|\b[Ww]ith|\b[Ff]or) $")
+_ABOUT_OTHERS = re.compile(r"(?:matrix|vector|scalar|integer) ⟦|s\b(?<!rows)(?<!columns)")
+"""In "for n the vector x" and "N positive numbers", the words are not about the name before them."""
 _PHRASE_END = re.compile(
     r"[.;:(\n¤§]|,(?! (?:symmetric|positive|invertible|idempotent))"
     r"|\b(?:where|then|such|whose|that|which|so|if|iff|for|to|from|in|on|at|we|when|while|since|because|as|or|but)\b"
@@ -69,7 +74,9 @@ def description_at(place: Place, is_capital: bool) -> Description:
     phrases = [before["phrase"]] if before else []
     # In "the rank of X is n", the verb is not about X.
     if verb and not _AFTER_PREPOSITION.search(place.before):
-        phrases.append(_PHRASE_END.split(verb["phrase"].replace("(column)", "column"))[0].strip())
+        phrases.append(_first_phrase(verb))
+    elif (verbless := _VERBLESS.match(place.after.lower())) and _BEFORE_VERBLESS.search(place.before):
+        phrases += [] if _ABOUT_OTHERS.search(_first_phrase(verbless)) else [_first_phrase(verbless)]
     if adjective := _ADJECTIVE.search(place.before):
         phrases.append(adjective[1])
     if bracket := _SIZE_IN_BRACKETS.match(place.after):
@@ -82,6 +89,10 @@ def description_at(place: Place, is_capital: bool) -> Description:
     kind = _kind(phrase)
     is_new = bool(_INDEFINITE.search(phrase)) and bool(kind)
     return Description(_sizes(place, phrase, kind), kind, properties, is_new)
+
+
+def _first_phrase(found: re.Match[str]) -> str:
+    return _PHRASE_END.split(found["phrase"].replace("(column)", "column"))[0].strip()
 
 
 def _kind(phrase: str) -> str:

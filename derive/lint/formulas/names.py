@@ -1,7 +1,7 @@
 """The names in a side, from the reader's syntax tree."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -29,6 +29,15 @@ def syntax_of(text: str) -> sy.Syntax | None:
         return None
 
 
+def nodes_of(text: str) -> Iterable[sy.Syntax]:
+    """There are none if the text cannot be parsed."""
+    return sy.descend(tree) if (tree := syntax_of(text)) else ()
+
+
+def _is_capital(letter: str) -> bool:
+    return letter.lstrip("\\")[0].isupper()
+
+
 class Mention(NamedTuple):
     """One occurrence of a name. Keys leave out the font, so a name is one name in every font."""
 
@@ -50,7 +59,7 @@ class Mention(NamedTuple):
 
     @property
     def is_capital(self) -> bool:
-        return self.letter.lstrip("\\")[0].isupper()
+        return _is_capital(self.letter)
 
     @property
     def is_turned(self) -> bool:
@@ -66,6 +75,10 @@ class Mention(NamedTuple):
 def mentions(text: str) -> tuple[Mention, ...]:
     tree = syntax_of(text)
     return tuple(_mentions(text, tree, None)) if tree else ()
+
+
+def first_name(text: str) -> Mention:
+    return mentions(text)[0]
 
 
 def keys_of(text: str) -> list[str]:
@@ -141,6 +154,10 @@ class Head(NamedTuple):
     """As spelled."""
 
     @property
+    def is_capital(self) -> bool:
+        return _is_capital(self.letter)
+
+    @property
     def is_family(self) -> bool:
         return self.key.endswith("_")
 
@@ -178,8 +195,8 @@ def is_number(text: str) -> bool:
 
 def matrix_products(text: str) -> Iterator[str]:
     """Each product inside the text that has a transpose or an inverse, and no operator such as ∂ or Σ."""
-    for node in sy.descend(tree) if (tree := syntax_of(text)) else ():
-        if isinstance(node, sy.Term) and node is not tree and not any(map(sy.word_of, node.items)):
+    for node in nodes_of(text):
+        if isinstance(node, sy.Term) and node is not syntax_of(text) and not any(map(sy.word_of, node.items)):
             scripts = (script for item in node.items for script in sy.unscripted(item)[1])
             if any(_transposes(script) or sy.flat(script.argument) == "-1" for script in scripts):
                 yield text[node.start : node.end]
@@ -197,7 +214,7 @@ def has_derivative(text: str) -> bool:
 def varied(text: str) -> list[Mention]:
     """The names by which a side differentiates, or over which it optimises."""
     places: list[sy.Syntax] = []
-    for node in sy.descend(tree) if (tree := syntax_of(text)) else ():
+    for node in nodes_of(text):
         if sy.word_of(node) in ("nabla", "min", "max", "argmin", "argmax") and (below := sy.script_of(node, "_")):
             places.append(below.items[0] if isinstance(below, sy.Chain) else below)
         elif isinstance(node, sy.Command) and node.name == "frac":

@@ -78,7 +78,7 @@ def _claim(link: Link, known: Knowledge) -> Outcome:
     if outcome.status == "skipped":
         outcome = against_objective(link, known) or against_last_step(link, known) or outcome
     is_identity = outcome.status in VERIFIED and not outcome.is_consequence
-    is_statement = link.is_alone or link.sign != "=" or is_number(link.right.text) or not link.place.formula.is_display
+    is_statement = link.is_alone or link.sign != "=" or is_number(link.right.text) or not link.is_display
     if is_statement and not is_identity and outcome.status not in ALARMS and syntax_of(link.claim):
         is_read = trial_of(link.claim, known).statement is not None
         learning.suppose(known, link.claim, link.line, is_read=is_read)

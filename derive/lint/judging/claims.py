@@ -13,7 +13,7 @@ from derive.lint.judging import misfits, shapes
 from derive.lint.judging.congruence import difference_of
 from derive.lint.judging.conventions import trial_of
 from derive.lint.judging.outcome import ALARMS, Outcome, holding, skipped
-from derive.lint.judging.trials import Trial
+from derive.lint.judging.trials import Trial, alone_and_together
 from derive.lint.judging.values import differing
 
 MOST_CONDITIONS = 3
@@ -36,7 +36,7 @@ def _attempts(trial: Trial, known: Knowledge) -> Iterator[Trial]:
     if trial.statement is None or trial.hides_dependence:
         return
     if trial.is_equation and trial.survivors:
-        yield Trial(trial.claim, [fact for fact in trial.facts if fact.kind in ("shape", "inferred")])
+        yield Trial(trial.claim, [fact for fact in trial.facts if fact.is_shape])
     if trial.undecided:
         return
     if any(not known.is_fresh(fact) or fact.kind == "inferred" for fact in trial.facts):
@@ -47,7 +47,7 @@ def _attempts(trial: Trial, known: Knowledge) -> Iterator[Trial]:
     ]:
         yield trial.adding(*older)
     conditions = [fact for fact in known.conditions_for(trial.claim, trial.facts) if fact.is_read][:MOST_CONDITIONS]
-    for chosen in [*([fact] for fact in conditions), *([conditions] if conditions[1:] else [])]:
+    for chosen in alone_and_together(conditions):
         related = [fact for condition in chosen for fact in known.facts_for(condition.text)]
         related = [fact for fact in related if known.is_fresh(fact) or fact.kind == "definition"]
         yield trial.adding(*older, *related, *chosen)
@@ -103,7 +103,7 @@ def _as_a_whole(link: Link, known: Knowledge) -> Outcome:
 def _without_older_definitions(link: Link, trial: Trial, known: Knowledge) -> Outcome | None:
     """A slip is a slip whether or not the definitions of another topic still apply."""
     is_stale = any(fact.kind == "definition" and not known.is_fresh(fact) for fact in trial.facts)
-    if not is_stale or not link.place.formula.is_display or trial.survivors:
+    if not is_stale or not link.is_display or trial.survivors:
         return None
     recent = known.without_older()
     other = trial_of(link.claim, recent)
@@ -118,7 +118,7 @@ def _on_its_own(link: Link, known: Knowledge, unfit: Outcome) -> Outcome:
         return unfit
     if verdict := trial.holding:
         return holding(verdict, verdict.message, trial.facts)
-    if unfit.status in ALARMS or not link.place.formula.is_display:
+    if unfit.status in ALARMS or not link.is_display:
         return unfit
     outcome = differing(link, trial, known)
     return outcome if outcome.mend else unfit

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, combinations
 from typing import NamedTuple
 
-from derive.expr import Inverse, Norm, Symbol, primitive, walk
+from derive.expr import Inverse, Norm, Symbol, primitive, sizes_in, walk
 from derive.expr.plain import plain
-from derive.lint.formulas.names import has_derivative, mentions
+from derive.lint.formulas.names import first_name, has_derivative, keys_of
 from derive.lint.judging.conventions import means
-from derive.lint.judging.trials import Trial
+from derive.lint.judging.trials import Trial, alone_and_together
 
 _AS_FROBENIUS = re.compile(r"(\\\||\|\||Vert)(?: ?_(?:2|\{2\})|(?= ?\^))")
 _SENSITIVE_TO_SIGNS = re.compile(r"\\sqrt|\\log|\\ln|\||[vV]ert|/ ?2\}|\^\{-?\\frac|\\[lg]eq?\b")
@@ -38,26 +38,25 @@ def _symbols(trial: Trial) -> list[Symbol]:
     return [symbol for symbol in trial.readings[0][0].symbols if not symbol.integer]
 
 
-def _alone_and_together(trial: Trial, symbols: Sequence[Symbol], pattern: str) -> Iterator[Concession]:
-    groups = [*([symbol] for symbol in symbols[:4]), *([symbols] if symbols[1:] else [])]
-    return (_giving(trial, [pattern.format(symbol.name) for symbol in group]) for group in groups)
+def _giving_each(trial: Trial, symbols: Sequence[Symbol], pattern: str) -> Iterator[Concession]:
+    return (_giving(trial, [pattern.format(each.name) for each in group]) for group in alone_and_together(symbols, 4))
 
 
 def on_matrices(trial: Trial) -> Iterator[Concession]:
     matrices = [symbol for symbol in _symbols(trial) if not symbol.shape.is_vector and not symbol.shape.is_scalar]
     squares = [symbol for symbol in matrices if symbol.shape.is_square]
-    yield from _alone_and_together(trial, squares, "{} symmetric")
-    yield from _alone_and_together(trial, squares, "{} positive definite")
-    definite = [mentions(fact.text)[0].spelling for fact in trial.facts if "definite" in fact.text]
+    yield from _giving_each(trial, squares, "{} symmetric")
+    yield from _giving_each(trial, squares, "{} positive definite")
+    definite = [first_name(fact.text).spelling for fact in trial.facts if "definite" in fact.text]
     others = [symbol for symbol in matrices if "X" not in symbol.name and symbol.name not in definite]
     inverted = [node.arg for node in walk(primitive(trial.readings[0][0])) if isinstance(node, Inverse)]
     # Who writes V⁻¹ and never Vᵀ does not take V to be orthogonal.
     others = [symbol for symbol in others if symbol not in inverted or symbol.T in trial.nodes]
-    yield from _alone_and_together(trial, others, "{0}^T {0} = I")
-    yield from _alone_and_together(trial, [m for m in squares if m not in inverted], "{} orthogonal projection")
-    diagonal = [symbol for symbol in squares if mentions(symbol.name)[0].letter in _USUALLY_DIAGONAL]
-    yield from _alone_and_together(trial, diagonal, "{} diagonal")
-    frames = [symbol for symbol in matrices if mentions(symbol.name)[0].letter in "UVQP" and symbol not in diagonal]
+    yield from _giving_each(trial, others, "{0}^T {0} = I")
+    yield from _giving_each(trial, [m for m in squares if m not in inverted], "{} orthogonal projection")
+    diagonal = [symbol for symbol in squares if first_name(symbol.name).letter in _USUALLY_DIAGONAL]
+    yield from _giving_each(trial, diagonal, "{} diagonal")
+    frames = [symbol for symbol in matrices if first_name(symbol.name).letter in "UVQP" and symbol not in diagonal]
     if frames and diagonal:
         yield _giving(trial, [*(f"{m.name}^T {m.name} = I" for m in frames), *(f"{m.name} diagonal" for m in diagonal)])
 
@@ -68,6 +67,17 @@ def on_signs(trial: Trial) -> Iterator[Concession]:
         vectors = [symbol for symbol in _symbols(trial) if symbol.shape.is_vector and f"{symbol.name}_" in trial.claim]
         if numbers or vectors:
             yield _giving(trial, [f"{symbol.name} > 0" for symbol in (*numbers, *vectors)])
+
+
+def on_sizes(trial: Trial) -> Iterator[Concession]:
+    """In tr(I) = d, nothing but the d tells the size of I."""
+    claim = trial.readings[0][0]
+    stated = {key for given in trial.given for key in keys_of(given)}
+    numbers = [symbol for symbol in claim.symbols if symbol.shape.is_scalar and symbol.name in "nmdpkrNMDK"]
+    for size in (size for size in sizes_in(claim) if size.name not in stated):
+        for number in (number for number in numbers if number.name != size.name):
+            reason = f"it holds if {number.name} is the size of its matrices; declare their shapes in a given"
+            yield Concession(reason, trial.supposing(f"{number.name} = {size.name}"))
 
 
 def on_bars(trial: Trial) -> Iterator[Concession]:
@@ -106,11 +116,11 @@ def on_factors(trial: Trial, left: str, right: str) -> Iterator[Concession]:
 
 def on_vectors(trial: Trial, *, except_for: str = "") -> Iterator[Concession]:
     vectors = [symbol for symbol in _symbols(trial) if symbol.shape.is_column and not symbol.shape.is_scalar]
-    vectors = [symbol for symbol in vectors if mentions(symbol.name)[0].key != except_for]
+    vectors = [symbol for symbol in vectors if first_name(symbol.name).key != except_for]
     for pattern in (r"\|{}\| = 1", r"\mathbf{{1}}^T {} = 0", r"\mathbf{{1}}^T {} = 1"):
-        yield from _alone_and_together(trial, vectors, pattern)
+        yield from _giving_each(trial, vectors, pattern)
     pairs = [f"{a.name}^T {b.name} = 0" for a, b in combinations(vectors[:4], 2) if a.shape == b.shape]
     yield from (_giving(trial, [pair]) for pair in pairs)
     for signs in (r"\{{0, 1\}}", r"\{{-1, 1\}}"):
-        labels = [symbol for symbol in _symbols(trial) if mentions(symbol.name)[0].letter in ("y", "t", "z")]
-        yield from _alone_and_together(trial, labels[:1], r"{} \in " + signs)
+        labels = [symbol for symbol in _symbols(trial) if first_name(symbol.name).letter in ("y", "t", "z")]
+        yield from _giving_each(trial, labels[:1], r"{} \in " + signs)

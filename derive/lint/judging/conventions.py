@@ -6,9 +6,19 @@ from itertools import pairwise
 
 from derive.lint.following.knowledge import Fact, Knowledge
 from derive.lint.formulas.dots import dots_as_sums, shown_shapes
-from derive.lint.formulas.names import Mention, has_derivative, head_of, keys_of, mentions, rewritten, syntax_of, varied
+from derive.lint.formulas.names import (
+    Mention,
+    has_derivative,
+    head_of,
+    keys_of,
+    mentions,
+    nodes_of,
+    rewritten,
+    varied,
+)
 from derive.lint.formulas.sides import indexed
 from derive.lint.judging.trials import Trial
+from derive.reading import Undefined
 from derive.reading.text import syntax as sy
 
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "J", "L", "k", r"\phi", r"\psi", r"\ell", r"\kappa", r"\Gamma")
@@ -39,7 +49,7 @@ def trial_of(claim: str, known: Knowledge, *, unset: Sequence[str] = ()) -> Tria
     facts += means(claim, facts) if known.has_means else ()
     facts += [*_members(claim, facts), *_words(claim, facts)]
     trial = _with_functions(claim, facts, known.functions)
-    if trial.error and "looks like a function" in trial.error.diagnostic.message:
+    if isinstance(trial.error, Undefined) and trial.error.is_called:
         called = {m.key for m in mentions(claim) if m.brackets and m.letter in (*_FUNCTION_LETTERS, "E")}
         trial = _with_functions(claim, facts, known.functions | called)
     if trial.error and "is random" in trial.error.diagnostic.message:
@@ -94,7 +104,7 @@ def _pointwise(claim: str, known: Knowledge) -> str:
     """(αf + g)(x) is αf(x) + g(x)."""
     named = mentions(claim)
     functions = {m.key for m in named if m.key in "fgh" and (m.brackets or m.key in known.functions)}
-    terms = [node for node in sy.descend(tree) if isinstance(node, sy.Term)] if (tree := syntax_of(claim)) else []
+    terms = [node for node in nodes_of(claim) if isinstance(node, sy.Term)]
     pairs = [pair for term in terms for pair in pairwise(term.items) if all(map(_is_bracketed, pair))]
     for combined, point in pairs if r"\circ" not in claim else ():
         inside = [m for m in named if m.span.start in combined.span]

@@ -40,7 +40,7 @@ def definition(link: Link, known: Knowledge) -> Outcome | None:
         is_implied = cues.INFERENCE.search(link.place.lead_in)
         outcome = claims.verified(trial_of(link.claim, known), known) if is_implied else None
         if not DOTS.search(link.place.text) and head.key not in "ijkl":
-            lasting = known.conditions if link.place.formula.is_display else known.passing
+            lasting = known.conditions if link.is_display else known.passing
             lasting.append(known.fact("condition", link.claim, "", link.line))
         return outcome or skipped(f"sets {plain(subject)}")
     if _ENTRIES.fullmatch(bodies[0]):
@@ -56,7 +56,7 @@ def definition(link: Link, known: Knowledge) -> Outcome | None:
     elif is_model:
         learning.model(known, head, subject, bodies[0], link.line)
         return skipped("states a model")
-    elif outcome is None or head.parameters or (outcome.is_consequence and link.place.formula.is_display):
+    elif outcome is None or head.parameters or (outcome.is_consequence and link.is_display):
         _define(link, head, subject, bodies, known)
     return outcome or skipped(f"defines {plain(link.left.unknowns.get(subject, subject))}")
 
@@ -81,7 +81,7 @@ def _subject_and_bodies(link: Link, known: Knowledge) -> tuple[str, list[str]]:
 
 def _is_passing(link: Link, head: Head) -> bool:
     """A value for the moment, as in "for d = 2" or "when λ = 0"."""
-    is_supposed = not link.place.formula.is_display and cues.SUPPOSING.search(link.place.lead_in)
+    is_supposed = not link.is_display and cues.SUPPOSING.search(link.place.lead_in)
     is_value = is_number(link.right.text) and "matrix" not in link.right.text and link.is_alone
     is_value |= head.key in "ijk" and len(link.right.text) == 1
     return not head.parameters and STAND_IN not in head.key and bool(is_value or is_supposed) and link.sign == "="

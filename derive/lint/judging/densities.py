@@ -41,5 +41,5 @@ def against_normal_density(link: Link, known: Knowledge) -> Outcome | None:
         return None
     if verdict := trial.holding:
         return holding(verdict, "this is the density of that normal distribution", trial.facts)
-    mend = trial.mend(_SLIPS) if link.place.formula.is_display and not trial.survivors else None
+    mend = trial.mend(_SLIPS) if link.is_display and not trial.survivors else None
     return trial.alarm(mend, "this is not the density of that normal distribution") if mend else None

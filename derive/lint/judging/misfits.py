@@ -88,7 +88,7 @@ def _without_trace(link: Link, trial: Trial) -> Outcome | None:
     if not (operator and trial.error and "no derivative of one by the other" in trial.error.diagnostic.message):
         return None
     traced = Trial(rf"{operator[1]} \operatorname{{tr}}({operator[2]}) = {link.right.text}", trial.facts)
-    if not link.place.formula.is_display or not traced.holding or not any(isinstance(n, Trace) for n in traced.nodes):
+    if not link.is_display or not traced.holding or not any(isinstance(n, Trace) for n in traced.nodes):
         return None
     message = f"{plain(operator[2])} is a matrix, so its derivative by a matrix is no matrix"
     return Outcome(

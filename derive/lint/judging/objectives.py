@@ -8,7 +8,7 @@ from derive.expr.plain import plain
 from derive.lint.following import aims, cues
 from derive.lint.following.knowledge import Fact, Knowledge, Objective
 from derive.lint.following.links import Link
-from derive.lint.formulas.names import Mention, has_derivative, head_of, mentions, rewritten
+from derive.lint.formulas.names import Mention, first_name, has_derivative, head_of, mentions, rewritten
 from derive.lint.judging import concessions, shapes
 from derive.lint.judging.conventions import means
 from derive.lint.judging.outcome import Outcome, holding
@@ -46,7 +46,7 @@ def _unsolved(
     link: Link, known: Knowledge, objective: Objective, trial: Trial, *, is_closed_form: bool
 ) -> Outcome | None:
     """It takes two signs of three: the text speaks of solving, the link is a closed form, a small edit mends it."""
-    if not link.place.formula.is_display or link.is_denied or cues.CONSTRAINED.search(link.place.surroundings):
+    if not link.is_display or link.is_denied or cues.CONSTRAINED.search(link.place.surroundings):
         return None
     is_announced = bool(cues.SOLVING.search(link.words))
     if not (is_announced or is_closed_form) or shapes.squared(trial, known):
@@ -57,7 +57,7 @@ def _unsolved(
     is_near = objective.topic == known.topic and not objective.name
     if mend and mend.kind == "factor" and (not is_near or not is_announced or cues.LOOSE.search(link.words)):
         return None
-    on_data = concessions.on_vectors(trial, except_for=mentions(objective.variable)[0].key)
+    on_data = concessions.on_vectors(trial, except_for=first_name(objective.variable).key)
     if not mend and (not (is_announced and is_closed_form and is_near) or concessions.first_that_holds(on_data)):
         return None
     what = "make {} zero" if objective.is_derivative else "solve {}"
@@ -67,7 +67,7 @@ def _unsolved(
 def solves(closed_form: Fact, objective: Objective, known: Knowledge) -> Outcome | None:
     """Verified if a formula that came before its objective has zero gradient."""
     name, _, value = closed_form.text.partition(":=")
-    facts = known.facts_for(f"{value} + ({objective.body})", unset=[mentions(objective.variable)[0].key])
+    facts = known.facts_for(f"{value} + ({objective.body})", unset=[first_name(objective.variable).key])
     function = Fact("convention", f"{_FUNCTION}({objective.variable}) := {objective.body}")
     if verdict := Trial(rf"\nabla {_FUNCTION}({value}) = 0", [*facts, function]).holding:
         message = f"this objective has zero gradient at the formula for {plain(name)} on line {closed_form.line}"
@@ -78,7 +78,7 @@ def solves(closed_form: Fact, objective: Objective, known: Knowledge) -> Outcome
 def _candidates(link: Link, known: Knowledge) -> Iterator[tuple[Objective, Mention]]:
     """Each recent objective, and then one that is only named, with the link's name for its variable."""
     for objective in filter(None, (*reversed(known.objectives), aims.named_problem(known, link))):
-        variable = mentions(objective.variable)[0]
+        variable = first_name(objective.variable)
         named = {m.key: m for m in mentions(link.claim) if m.letter == variable.letter}
         is_near = objective.topic == known.topic or not objective.is_derivative
         has_call = any(m.brackets and m.key in known.functions for m in mentions(link.claim))
@@ -94,11 +94,11 @@ def _uses_only_its_letters(link: Link, objective: Objective, known: Knowledge) -
 
 
 def _at_stationary_point(link: Link, known: Knowledge, objective: Objective, solution: Mention) -> Trial:
-    variable = mentions(objective.variable)[0]
+    variable = first_name(objective.variable)
     claim = rewritten(link.claim, lambda m: variable.spelling if m.key == solution.key else None)
     facts = known.facts_for(f"{claim} + ({objective.body})", unset=[variable.key])
     if objective.name:
-        facts = [fact for fact in facts if fact.kind in ("shape", "inferred")]
+        facts = [fact for fact in facts if fact.is_shape]
     facts += means(f"{claim} + ({objective.body})", facts) if known.has_means else ()
     if objective.is_derivative:
         return Trial(claim, [*facts, Fact("condition", f"{objective.body} = 0")])

@@ -15,7 +15,7 @@ from derive.lint.formulas.dots import Outline
 from derive.lint.formulas.names import Mention, has_derivative, head_of, is_number, mentions, rewritten, varied
 from derive.lint.formulas.sides import STAND_IN, stand_in
 from derive.lint.judging.outcome import Outcome, cited, skipped
-from derive.lint.judging.trials import SLIPS_OF_SHAPE, Trial, described
+from derive.lint.judging.trials import SLIPS_OF_SHAPE, Trial, alone_and_together, described
 from derive.reading import Edit
 
 _CLASH = re.compile(r"(?P<first>.*) is (?P<one>.*?) but (?P<second>.*) is (?P<other>.*?), so (?P<problem>.*)")
@@ -152,20 +152,27 @@ def _is_general_law(trial: Trial, known: Knowledge, place: Place) -> bool:
     if not may_reuse_names(trial, known) or any(matrices_in_gram_inverses(trial.claim)):
         return False
     fits = not Trial(trial.claim, [fact for fact in trial.facts if known.is_recent(fact)]).is_ill_formed
-    return fits and not (place.formula.is_display and fitting_transposes(trial, known))
+    return fits and not (place.is_display and fitting_transposes(trial, known))
 
 
 def _equal_sizes(trial: Trial, clash: re.Match[str]) -> str:
     """A size letter may be another size, unless they are the two sides of a matrix here, or a slip explains more."""
+    may_be_square = _may_be_square(trial, clash)
     declared = [fact.text.partition(r"\in")[2] for fact in trial.facts if r"\in" in fact.text]
     sides = [{mention.spelling for mention in mentions(space)} for space in declared]
     sizes = dict.fromkeys(_SIZE.findall(f"{clash['one']} {clash.groupdict().get('other', '')}"))
     for one, other in combinations(sorted(sizes, key=str.isdigit), 2):
-        if one.isalpha() and not any({one, other} <= pair for pair in sides):
+        if one.isalpha() and (may_be_square or not any({one, other} <= pair for pair in sides)):
             merged = [fact._replace(text=_renamed_size(fact.text, one, other)) for fact in trial.facts]
             if Trial(_renamed_size(trial.claim, one, other), merged).statement and not trial.mend(SLIPS_OF_SHAPE):
                 return f"{one} = {other}"
     return ""
+
+
+def _may_be_square(trial: Trial, clash: re.Match[str]) -> bool:
+    """Who inverts an m×n matrix A speaks of the case m = n, unless A holds data or the formula has (AᵀA)⁻¹ too."""
+    name = head_of(clash["first"]) if clash.re is _NEED else None
+    return name is not None and name.key not in (*DATA_MATRICES, *matrices_in_gram_inverses(trial.claim))
 
 
 def _renamed_size(text: str, old: str, new: str) -> str:
@@ -249,7 +256,7 @@ def _rereadings(claim: str, held: Sequence[Fact], known: Knowledge) -> Iterator[
         yield "it fits if I is a vector of ones", ones
     lower = {m.key: m for m in mentions(open_claim) if not m.is_capital and known.columns.get(m.key) != known.topic}
     rows = [key for key in lower if not any(f.subject == key and r"\times" in f.text for f in held)][:6]
-    for keys in [*([key] for key in rows), rows]:
+    for keys in alone_and_together(rows):
         if (turned := Trial(_as_rows(open_claim, keys), open_facts)).statement:
             yield "it fits if a vector is a row", turned
 

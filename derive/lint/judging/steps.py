@@ -32,7 +32,7 @@ def against_last_step(link: Link, known: Knowledge) -> Outcome | None:
 
 def _last_step(link: Link, known: Knowledge) -> Fact | None:
     """The last equation, if the text derives the link from it and the link brings no new name."""
-    if not known.conditions or link.sign != "=" or not link.is_first or not link.place.formula.is_display:
+    if not known.conditions or link.sign != "=" or not link.is_first or not link.is_display:
         return None
     before = known.conditions[-1]
     is_next_row = before.line >= link.place.line and link.chain.opening in ("", ARROW)

@@ -8,6 +8,7 @@ from itertools import islice
 
 from derive.algebra import prove
 from derive.checking import Verdict, judge
+from derive.checking.search.surveying import Sampled, sampled
 from derive.checking.wording import inline_counterexample
 from derive.expr import (
     Call,
@@ -29,7 +30,6 @@ from derive.lint.following.knowledge import Fact
 from derive.lint.formulas.names import Mention, as_latex, mentions
 from derive.lint.formulas.sides import STAND_IN, without_stand_ins
 from derive.lint.judging.outcome import Outcome, cited, skipped
-from derive.lint.judging.samples import Sampled, sampled
 from derive.reading import Edit, Statement, read_claim, small_edits
 
 SLIPS = ("sign", "square", "transpose", "inverse", "factor", "order")
@@ -190,6 +190,14 @@ class Trial:
         """Its sides are the same, or it newly inverts a defined matrix: an invertible projection is just I."""
         inverted = (node for node in self.nodes if isinstance(node, Inverse) and node not in original.nodes)
         return len(set(self.readings[0][0].children)) == 1 or any(isinstance(node.arg, Named) for node in inverted)
+
+
+def alone_and_together[Item](items: Sequence[Item], most_alone: int | None = None) -> list[Sequence[Item]]:
+    """
+    >>> alone_and_together(["a", "b"]), alone_and_together(["a"])
+    ([['a'], ['b'], ['a', 'b']], [['a']])
+    """
+    return [*([item] for item in items[:most_alone]), *([items] if items[1:] else [])]
 
 
 def described(mend: Edit | None) -> str:

@@ -8,11 +8,11 @@ from derive.expr.plain import plain
 from derive.lint.following import cues
 from derive.lint.following.knowledge import Knowledge
 from derive.lint.following.links import Link
-from derive.lint.formulas.names import has_derivative, mentions
+from derive.lint.formulas.names import first_name, has_derivative, mentions
 from derive.lint.formulas.sides import STAND_IN, without_stand_ins
 from derive.lint.judging import concessions
 from derive.lint.judging.outcome import Outcome, skipped
-from derive.lint.judging.trials import Trial, has_call
+from derive.lint.judging.trials import Trial, alone_and_together, has_call
 from derive.reading import Edit
 
 LONGEST_CANCELLING_STEP = 250
@@ -38,7 +38,7 @@ def differing(link: Link, trial: Trial, known: Knowledge) -> Outcome:
         return skipped("undecided: no counterexample was found, and no proof")
     if reason := _why_no_claim(link, trial) or _concession(link, trial):
         return skipped(reason)
-    if not link.place.formula.is_display:
+    if not link.is_display:
         return skipped("it does not hold in general, and inside a sentence it may be a condition")
     mend = trial.mend()
     if mend is None or _may_be_meant(mend, link, trial, known):
@@ -51,7 +51,7 @@ def differing(link: Link, trial: Trial, known: Knowledge) -> Outcome:
 
 def _reversed_bound(link: Link, trial: Trial, known: Knowledge) -> Outcome | None:
     """A bound between the same symbols that fails, and always holds the other way round."""
-    is_claim = link.sign in _WEAK_AND_REVERSED and link.place.formula.is_display and not link.is_stated_as_condition
+    is_claim = link.sign in _WEAK_AND_REVERSED and link.is_display and not link.is_stated_as_condition
     if not is_claim or not isinstance(trial.readings[0][0], Relation) or _lone(link, trial):
         return None
     if _unknown(trial) or _unknown_value(trial):
@@ -78,7 +78,7 @@ def _is_worked_out_derivative(link: Link, trial: Trial) -> bool:
 def _is_worked_out_moment(link: Link, trial: Trial) -> bool:
     """As in Var(β̂) = σ²(XᵀX)⁻¹ under a stated model, where the random symbols are gone from the right."""
     has_model = any(fact.kind == "law" for fact in trial.facts)
-    return has_model and link.place.formula.is_display and _has_moment(trial) and len(mentions(link.right.text)) > 1
+    return has_model and link.is_display and _has_moment(trial) and len(mentions(link.right.text)) > 1
 
 
 def _lone(link: Link, trial: Trial) -> list[Symbol]:
@@ -90,9 +90,9 @@ def _lone(link: Link, trial: Trial) -> list[Symbol]:
 def _may_cancel(link: Link, lone: list[Symbol]) -> bool:
     """Within a chain, a step may cancel a symbol that is written twice."""
     written = [mention.key for mention in mentions(link.claim)]
-    is_step = not link.is_alone and link.place.formula.is_display and not link.is_set_to_zero
+    is_step = not link.is_alone and link.is_display and not link.is_set_to_zero
     is_step &= len(link.claim) <= LONGEST_CANCELLING_STEP
-    return is_step and all(written.count(mentions(symbol.name)[0].key) > 1 for symbol in lone)
+    return is_step and all(written.count(first_name(symbol.name).key) > 1 for symbol in lone)
 
 
 def _lone_reason(lone: list[Symbol]) -> str:
@@ -140,6 +140,7 @@ def _concession(link: Link, trial: Trial) -> str:
     fair = chain(
         concessions.on_layout(trial, left, right),
         concessions.on_bars(trial),
+        concessions.on_sizes(trial),
         concessions.on_norms(trial),
         concessions.on_signs(trial),
         concessions.on_matrices(trial),
@@ -164,7 +165,7 @@ def _has_moment(trial: Trial) -> bool:
 
 def _earlier_condition(trial: Trial, known: Knowledge) -> str:
     conditions = known.conditions_for(trial.claim, trial.facts)
-    for chosen in [*([fact] for fact in conditions), *([conditions] if conditions[1:] else [])]:
+    for chosen in alone_and_together(conditions):
         under = trial.adding(*chosen)
         if under.dropped or not under.statement or under.survivors:
             return f"it may rest on the condition on line {chosen[0].line}"
@@ -178,7 +179,7 @@ def _doubt(link: Link, trial: Trial, known: Knowledge) -> str:
     if reason := _unknown_value(trial):
         return reason
     for symbol in chain(*_free(trial)):
-        key = mentions(symbol.name)[0].key
+        key = first_name(symbol.name).key
         is_set = known.unread.keys() & {key, f"{key}_"} or any(fact.subject == key for fact in trial.dropped)
         if is_set or _DECORATED.search(key) or f"{key}_" in known.definitions:
             return f"it may rest on what {plain(symbol)} stands for; define that in a given"

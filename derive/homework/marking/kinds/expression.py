@@ -28,6 +28,7 @@ _MORE_DIGITS = re.compile(r"(?<=\d)(?:\.\.\.|…|\\[lc]?dots)$")
 _DECORATION = re.compile(r"\\nabla|∇|\^\{?[*2]\}?|(?:[*'′’⁺⁻]|\^[-+]|[_^]\{(?![-T]\w|T)[^{}]*\}|\^\{\\prime\})+$")
 """What a label may carry besides a name, as P' and x_{k+1} do."""
 _TRANSPOSED_NAME = re.compile(r"[^-+=]{1,40}?(?:\^\{?\*?(?:T|\\top|\\intercal)\}?|ᵀ|\.T)")
+_NUMERIC_FACTOR = re.compile(r"^[-−]?\s*(?:[\d./]+|\(\d+/\d+\)|\\[dt]?frac\s*(?:\d\d|\{\d+\}\{\d+\})|½)?[\s*]*")
 _INDICES = re.compile(r"_\{?([ijk](?:,?[ijk])?)\}*$")
 _NAMED_DERIVATIVE = re.compile(
     r"(?:\\nabla|∇)\S* ?[A-Za-z](?:\(\w\))?|(?:\\frac\{)?(\\partial |[∂d])[A-Za-z](?:\}\{|/)\1\\?\w+\}?"
@@ -88,6 +89,10 @@ def _mark_chain(key: Key, sides: list[Side], given: tuple[str, ...]) -> Mark:
         # In "wᵀ = …" the row is as it should be.
         if label_of(key, transposed := f"({final.text})^T", given) == "correct":
             return mark_formula(key, transposed, given)
+    if before and _is_multiple_of_label(key, before[0].text, given):
+        return replace(review("the left side is a multiple of what is asked for"), reading=mark.reading)
+    if mark.outcome == "correct" and len(before) == 1 and _is_unsolved(key, sides, given):
+        return replace(review("the right side is right, but the unknown does not stand alone"), reading=mark.reading)
     if mark.outcome == "incorrect" and len(before) == 1 and _is_unsolved(key, sides, given):
         return replace(incorrect("restated", "This equation is not solved yet."), reading=mark.reading)
     if mark.outcome == "correct" and any(_contradicts(key, side, given, not n) for n, side in enumerate(before)):
@@ -134,6 +139,14 @@ def _names_it(key: Key, text: str, given: tuple[str, ...]) -> bool:
 
 def _looks_like_label(text: str) -> bool:
     return NAME.fullmatch(_DECORATION.sub("", text).strip()) is not None
+
+
+def _is_multiple_of_label(key: Key, text: str, given: tuple[str, ...]) -> bool:
+    """In −∇f = … and 2w^* = …, the right side is not yet the answer, unless the prompt asks for just that."""
+    rest = _NUMERIC_FACTOR.sub("", text)
+    if rest == text or "".join(text.split()) in "".join(key.question.prompt.split()):
+        return False
+    return _NAMED_DERIVATIVE.fullmatch(rest) is not None or (_looks_like_label(rest) and _names_it(key, rest, given))
 
 
 def _is_name_from_prompt(key: Key, text: str, given: tuple[str, ...]) -> bool:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from derive import expr as ex
+from derive.checking.samples import Probe, are_close
 from derive.checking.sampling import Instance
 from derive.expr import DeriveError, Expr, Unreadable
 from derive.expr.plain import plain
@@ -15,10 +16,9 @@ from derive.homework.marking.comparing import agree, gap_in_domain, holds
 from derive.homework.marking.final import RIGHT_ON_THE_WAY, SEVERAL, UNDECIDED
 from derive.homework.marking.form import objection
 from derive.homework.marking.key import Key
-from derive.homework.marking.marks import CORRECT, Mark, incorrect, review
+from derive.homework.marking.marks import CORRECT, Mark, group_of, incorrect, review
 from derive.homework.marking.mistakes import repairs_of
 from derive.homework.marking.readings import read_declared
-from derive.homework.marking.samples import Probe, are_close, group_of
 from derive.homework.marking.working import Line, listed
 
 MOST_FEATURES = 500

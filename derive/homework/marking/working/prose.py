@@ -30,9 +30,10 @@ _BY_PLACE: dict[str, Opener] = {"as": "since", "by": "since", "from": "since", "
 """What they open at the head of a clause. In "given by" and "written as" they conclude."""
 _HEDGING = _words("or either otherwise alternatively instead another could might may maybe perhaps possibly")
 _ALTERING = _words(
-    """not never wrong if unless except without minus plus times negated negative opposite half halved twice double
-    doubled two thousand thousands million millions percent transposed inverted squared cubed root reciprocal divided
-    multiplied scaled"""
+    """not cannot never neither nor wrong incorrect false mistake if unless except without minus plus times negated
+    negative opposite proportional half halved twice double doubled thrice triple tripled two three four dozen dozens
+    tenths hundred hundreds thousand thousands million millions billion billions percent transposed inverted squared
+    cubed root reciprocal divided multiplied scaled"""
 )
 _GOVERNING = _words("by of over under above below on in into at from than between per least most")
 """The formula after one of these is only a part of what is said."""
@@ -43,7 +44,7 @@ _FOLLOWING |= _words("and but which must should the this it our we to in into at
 """The words that can follow a formula with no punctuation between."""
 _SHORT = _words("am an as at be by do if in is it me my no of on or so to up us we")
 _MATHEMATICAL = frozenset((*WORDS, *GREEK, *GREEK_NICKNAMES, "choose", "infinity", "infty", "and"))
-_IDIOMS = re.compile(r"\bnot (?:\w+ )?(?=sure|certain)|\btwo (?=[a-z]{3})|\bif and only if")
+_IDIOMS = re.compile(r"\bnot (?:\w+ )?(?=sure|certain)|\b(?:two|three|four) (?=[a-z]{3})|\bif and only if")
 CONCLUSION = re.compile(r"\b(?:so|hence|thus|therefore)\b.*", re.IGNORECASE)
 _ALTERNATIVE = re.compile(r"\W*(or) (?!equivalently|so\b)")
 _LOOSE = frozenset(("word", "space", "comma"))

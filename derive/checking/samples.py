@@ -1,11 +1,10 @@
-"""Values at a few fixed instances of a question's givens.
+"""Values at a few fixed instances of some givens.
 
-They group equivalent answers and pick out the slips that are worth verifying. They never decide an outcome.
+They group formulas that are alike, and pick out the claims that are worth verifying. They never make a verdict.
 """
 
 from collections.abc import Iterator
 from functools import cached_property
-from hashlib import blake2b
 from itertools import cycle
 from math import isclose
 
@@ -109,9 +108,3 @@ class Samples:
             return None
         joined = tuple(entry for entries in found for entry in entries)
         return joined if isinstance(tree, Expr) else _scaled_to_one(joined)
-
-
-def group_of(*parts: object) -> str:
-    """A short name that is the same for the same parts, with entries rounded."""
-    rounded = [[f"{entry:.11g}" for entry in part] if type(part) is tuple else str(part) for part in parts]
-    return blake2b(ascii(rounded).encode(), digest_size=8).hexdigest()

@@ -1,4 +1,4 @@
-"""The teacher's TOML files, as tables whose every fault is reported with its file and line."""
+"""A user's TOML file, as tables whose every fault is reported with its file and line."""
 
 import math
 import re
@@ -44,9 +44,12 @@ class Table:
 
     def place(self, key: str = "") -> str:
         """The file and the line of a key or, without one, of the table."""
+        return f"{self.path}:{self._line_of(key) + 1}"
+
+    def _line_of(self, key: str) -> int:
         pattern = re.compile(rf"""(?:^\s*\[*|[{{,.])\s*["']?{re.escape(key)}["']?\s*[=.\]]""")
         numbers = (number for number in range(self.start, len(self.lines)) if pattern.search(self.lines[number]))
-        return f"{self.path}:{(next(numbers, self.start) if key else self.start) + 1}"
+        return next(numbers, self.start) if key else self.start
 
     def fault(self, key: str, message: str) -> Unreadable:
         return Unreadable(f"{self.place(key)}: {message}")
@@ -85,7 +88,7 @@ class Table:
         value = self.values.get(key, {})
         if not isinstance(value, dict):
             raise self.fault(key, f'"{key}" must be a table, as in {key} = {{ name = value }}')
-        return Table(self.path, value, self.lines, self.start)
+        return Table(self.path, value, self.lines, self._line_of(key))
 
     def tables(self, key: str) -> list[Table]:
         values = self.values.get(key, [])

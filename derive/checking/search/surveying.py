@@ -1,4 +1,4 @@
-"""A few samples of a claim. Most links are settled by them, and a full search would cost a second each."""
+"""A few samples of a claim. They tell which of many claims are worth a verdict, at a small part of its cost."""
 
 from functools import lru_cache
 from typing import Literal
