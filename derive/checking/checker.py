@@ -2,12 +2,24 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from derive.checking.deciding import HOLDING, Finding, decide, findings, weakest
+from derive.checking.search import GaveUp, Search
 from derive.checking.verdict import Source, Verdict
 from derive.expr import Claim, DeriveError, Diagnostic, Givens, IllFormed, latex
-from derive.reading import Statement, Undefined, about_any_function, as_data_matrix, read_claim, under_other_conventions
+from derive.reading import (
+    Misfit,
+    Statement,
+    Undefined,
+    about_any_function,
+    as_data_matrix,
+    loosely_read,
+    read_claim,
+    rival_readings,
+    unsaid_tie,
+)
 from derive.reading.stock import as_text, given_texts
 
 
@@ -54,18 +66,49 @@ def _fairest_verdict(source: Source) -> Verdict:
         if general and (held := _verdict_on(general, source)):
             return held
         raise
+    except Misfit as fault:
+        return _on_misfit(source, fault)
     verdict = _verdict_on(statement, source)
-    if verdict.status != "refuted":
-        return verdict
-    # A claim is not refuted by a guess of ours. The verdict shows which convention it holds under.
-    for other in under_other_conventions(statement):
-        if held := _verdict_on(other, source):
+    return _on_refuted(source, statement, verdict) if verdict.status == "refuted" else verdict
+
+
+def _on_misfit(source: Source, fault: Misfit) -> Verdict:
+    for rival, _ in rival_readings(source.claim, source.given, fault):
+        if held := _holding(rival, source):
             return held
+    if name := loosely_read(fault, source.given):
+        message = f"the shapes do not fit as {name} was read; declare it ({fault.diagnostic.message})"
+        return Verdict("undecided", source, fault=replace(fault.diagnostic, message=message))
+    raise fault
+
+
+def _on_refuted(source: Source, statement: Statement, verdict: Verdict) -> Verdict:
+    doubt = None
+    for rival, guesses in rival_readings(source.claim, source.given, statement):
+        narrowings = [guess.topic for guess in guesses if guess.standing == "narrowing"]
+        if not (narrowings and doubt) and (held := _holding(rival, source)):
+            if not narrowings:
+                return held
+            doubt = f"it holds if {' and '.join(narrowings)}, and fails as it was read; say which is meant in a given"
+    links = tuple(
+        replace(link, evidence=GaveUp(reason))
+        if link.status == "refuted" and (reason := doubt or unsaid_tie(statement, link.claim))
+        else link
+        for link in verdict.links
+    )
+    verdict = replace(verdict, status=weakest(links).status, links=links)
     # What is false even for a square X was a slip in its shapes.
-    if shapes := as_data_matrix(statement):
+    if verdict.status == "refuted" and (shapes := as_data_matrix(statement)):
         misfit = check(source.claim, (*source.given, *shapes), seed=source.seed)
         return misfit if misfit.status == "ill-formed" else verdict
     return verdict
+
+
+def _holding(rival: Statement, source: Source) -> Verdict | None:
+    """Most rivals fail as well, so each link gets a glance before any is proved."""
+    if any(Search(link.claim, rival.givens, seed=source.seed).glance() for link in rival.links):
+        return None
+    return _verdict_on(rival, source) or None
 
 
 def _verdict_on(statement: Statement, source: Source) -> Verdict:

@@ -7,10 +7,13 @@ from typing import Any, NamedTuple
 from derive.expr import DeriveError, Givens, ShapeError, Symbol, Unreadable
 from derive.reading import limits
 from derive.reading.meaning.claims.givens import Clause, clauses_of, names_in, take_givens
+from derive.reading.meaning.guessing.habits import MAY_HAVE_HABITS, Habits, habits_in
+from derive.reading.meaning.guessing.kinds import likely_kind
+from derive.reading.meaning.guessing.letters import INDEX_LETTERS
 from derive.reading.meaning.guessing.randomness import with_randomness
-from derive.reading.meaning.guessing.usage import INDEX_LETTERS, usage_in
+from derive.reading.meaning.guessing.usage import usage_in
 from derive.reading.meaning.names.definitions import shallow
-from derive.reading.meaning.names.symbols import likely_kind
+from derive.reading.meaning.names.families import capital_of
 from derive.reading.meaning.state.choices import Choices, Guess, fitting_readings
 from derive.reading.meaning.state.closing import closed_givens, settle_sizes
 from derive.reading.meaning.state.context import Context
@@ -28,7 +31,7 @@ class Setting(NamedTuple):
     clauses: tuple[Clause, ...]
     scope: Scope | None
     """What the givens say, where that is clear without a look at the claim. It is shared, so never changed."""
-    questions: dict[Hashable, Sequence[int]]
+    questions: dict[Hashable, Sequence[float]]
     """The choices that were met on the way to that scope."""
 
 
@@ -72,14 +75,29 @@ def setting_of(given: Given, carried: Sequence[str] = ()) -> Setting:
     return _setting(tuple(text for text in dict.fromkeys((*texts, *carried)) if text.strip()))
 
 
+def parsed(texts: Sequence[str], given: Given, carried: Sequence[str] = ()) -> tuple[Setting, list[Source]]:
+    """The givens and the texts that stand under them, with their author's habits written in the usual notation."""
+    setting = setting_of(given, carried)
+    sources = [parse(text, setting.names) for text in texts]
+    if any(map(MAY_HAVE_HABITS.search, (*texts, *setting.texts))):
+        habits = habits_in([source.tree for source in sources], [clause.node for clause in setting.clauses])
+        if any(habits):
+            return _setting(setting.texts, habits), [_respelled(source, habits) for source in sources]
+    return setting, sources
+
+
+def _respelled(source: Source, habits: Habits | None) -> Source:
+    return source._replace(tree=habits.applied(source.tree)) if habits else source
+
+
 @lru_cache(maxsize=256)
-def _setting(texts: tuple[str, ...]) -> Setting:
+def _setting(texts: tuple[str, ...], habits: Habits | None = None) -> Setting:
     if len(texts) > limits.GIVENS or sum(map(len, texts)) > limits.CHARACTERS:
         raise Unreadable(
             f"the givens are past the limit of {limits.GIVENS:,} givens or {limits.CHARACTERS:,} characters"
         )
     names = names_in(texts)
-    sources = [parse(text, names) for text in texts]
+    sources = [_respelled(parse(text, names), habits) for text in texts]
     clauses = tuple(clause for source in sources for clause in clauses_of(source, source.tree))
     if not clauses:
         return Setting(texts, names, clauses, Scope(is_complete=True), {})
@@ -129,5 +147,8 @@ def readings[Result](
 def _still_holds(at: Context, scope: Scope) -> bool:
     """Whether what the givens alone suggest for their undeclared names is also what the claim suggests."""
     if "d" in scope.inferred and at.usage().differentials:
+        return False
+    # The wᵢⱼ of a given are the entries of a W that only the claim may name.
+    if any(capital_of(key) in at.usage().bare and not scope.has(capital_of(key)) for key in scope.inferred):
         return False
     return all(likely_kind(at, Name(0, 0, key, key)) == kind for key, kind in scope.inferred.items())

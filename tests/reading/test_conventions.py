@@ -25,6 +25,17 @@ from derive import check
         (r"\sum_{i=1}^2 x_i + x_3 = \sum_{i=1}^3 x_i", []),
         (r"V(X) = EX^2 - (EX)^2", []),
         (r"x > 0 \implies x^3 > 0 \\ y < 0 \implies y^3 < 0", []),
+        (r"z_j^l = (W^l a^{l-1} + b^l)_j", [r"z_j^l = \sum_k w_{jk}^l a_k^{l-1} + b_j^l"]),
+        (r"\|x^{k+1} - x^k\|^2 = \alpha^2 \|g^k\|^2", [r"x^{k+1} = x^k - \alpha g^k"]),
+        (r"\sum_i (w^T x^i - y^i)^2 = \|Xw - y\|^2", []),
+        (r"\sum_{l=0}^2 a^l = 1 + a + a^2", []),
+        (r"\prod_i \lambda_i = \det A", []),
+        (r"v^* A^* A v = \|Av\|^2", []),
+        (r"nCk = \frac{n!}{k!(n-k)!}", []),
+        (r"\lfloor y \rfloor = y", [r"y \in \mathbb{N}^n"]),
+        (r"\arg\min_{\beta_j} \|\beta - y\|^2 = y_j", [r"\beta, y: d"]),
+        (r"w_0 + w_1 x = w^T (1, x)^T", ["w: 2", "x scalar"]),
+        (r"\frac{1}{T} \sum_{t=1}^T x_t^2 = \frac{x^T x}{T}", []),
     ],
 )
 def test_a_convention_is_followed(claim, given):
@@ -48,3 +59,57 @@ def test_what_holds_for_any_function_needs_no_definition():
 )
 def test_what_turns_on_an_undefined_function_gets_no_verdict(claim):
     assert check(claim).status == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("claim", "assumed"),
+    [
+        (r"\|x\|^2 = x_1^2 + x_2^2", r"x \in \mathbb{R}^2"),
+        (r"\det(2 A) = 2^p \det(A)", r"A \in \mathbb{R}^{p \times p}"),
+        (r"\|x\|^2 + 2 L = x^T x + L + L", r"L \in \mathbb{R}"),
+        (r"G^2 \|x\|^2 + 1 = G^2 x^T x + 1", r"G \in \mathbb{R}"),
+        (r"(x - x_k)^T (x + x_k) = \|x\|^2 - \|x_k\|^2", r"x \in \mathbb{R}^d"),
+    ],
+)
+def test_a_rarer_reading_that_holds_is_taken_and_shown(claim, assumed):
+    verdict = check(claim)
+    assert verdict.status == "proved"
+    assert assumed in verdict.assumed
+
+
+@pytest.mark.parametrize(
+    ("claim", "reason"),
+    [
+        ("W^T X = X^T W", "holds if W is a vector"),
+        (r"\operatorname{Var}(x^T \beta + \epsilon) = \operatorname{Var}(\epsilon)", "holds if x is fixed"),
+        (r"\hat\beta = (X^T X)^{-1} X^T y", "this defines"),
+        (r"\|y - \hat y\|^2 = \|y - X w\|^2", "has nothing to do with y"),
+        (r"\nabla_w \|r\|^2 = 2 X^T r", "r does not depend on w"),
+        (r"\det(A \otimes B) = (\det A)^n (\det B)^m", "is not the size of anything"),
+        (r"\|g\|^2 = \sum_i g^2(x_i)", "as g^2 was read"),
+    ],
+)
+def test_a_failure_that_rests_on_a_guess_decides_nothing(claim, reason):
+    verdict = check(claim)
+    assert verdict.status == "undecided"
+    assert reason in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ("(AB)^T = A^T B^T", "refuted"),
+        ("AB = BA", "refuted"),
+        ("MN = NM", "refuted"),
+        ("x y^T = y x^T", "refuted"),
+        ("x = y", "refuted"),
+        (r"\|kx\| = k\|x\|", "refuted"),
+        ("(Z^T X)^{-1} = (X^T Z)^{-1}", "refuted"),
+        (r"\nabla_x a^T x = x", "refuted"),
+        (r"E[XY] = E[X] E[Y]", "refuted"),
+        ("x x^T = x^T x", "ill-formed"),
+        (r"\operatorname{tr}(H) = H", "ill-formed"),
+    ],
+)
+def test_no_degenerate_reading_saves_a_claim(claim, status):
+    assert check(claim).status == status

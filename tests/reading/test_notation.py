@@ -3,7 +3,7 @@
 import pytest
 
 from derive.expr import IllFormed, Unreadable
-from derive.reading import read_claim, split_chain
+from derive.reading import read_claim
 from tests.reading.helpers import REGRESSION, claims, meaning, printed
 
 GIVEN = (*REGRESSION, "A, B: n x n", "x: n", r"a, b \in \mathbb{R}", "x_i := X^T e_i", r"f(w) := \|Xw - y\|^2")
@@ -115,7 +115,6 @@ def test_a_label_is_dropped_only_from_a_longer_chain():
     assert read_claim("p = a + b", GIVEN).undeclared == ("p",)
     assert read_claim(r"\arg\min_v f(v) = w", GIVEN).undeclared == ()
     assert claims("A_{11} = a = b", GIVEN) == ["A_{1,1} = a", "a = b"]
-    assert split_chain(r"\boxed{\hat{w} = w}", GIVEN) == ((range(7, 14), range(17, 18)), ("=",), True)
 
 
 def test_a_misfit_names_both_shapes_and_the_place():

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from derive.expr import DeriveError
 from derive.reading.meaning.claims.declarations import indices_of, name_of
-from derive.reading.meaning.guessing.usage import INDEX_LETTERS, is_transposition
+from derive.reading.meaning.guessing.letters import INDEX_LETTERS
 from derive.reading.meaning.names.symbols import candidates, decorated, letter_of
 from derive.reading.text import syntax as sy
 from derive.reading.text.parser import parse
+from derive.reading.text.syntax import is_transposition
 
 ARG_OPTIMUM = re.compile(r"[^_]*arg[^_]*m(?:in|ax)")
 _LABEL = re.compile(r"[*·]+|[A-Za-z]{2,}|[(\[][\w+-]+[)\]]")

@@ -9,10 +9,9 @@ from derive.expr.shapes import size_latex
 from derive.reading.editing.changes import Change, EditKind
 from derive.reading.editing.code import code_changes
 from derive.reading.meaning.claims.declarations import name_of
-from derive.reading.meaning.guessing.usage import is_transposition
 from derive.reading.meaning.state.scope import Scope, key_of, twin_of
 from derive.reading.text import syntax as sy
-from derive.reading.text.syntax import Source, Syntax
+from derive.reading.text.syntax import Source, Syntax, is_transposition
 
 _WEAKER = {"<": "≤", ">": "≥", "≺": "⪯", "≻": "⪰"}
 _REVERSED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "≺": "≻", "≻": "≺", "⪯": "⪰", "⪰": "⪯"}

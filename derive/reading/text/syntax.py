@@ -41,7 +41,7 @@ class Name(Syntax):
     @property
     def is_letter(self) -> bool:
         """As against a word, such as the LS of w_{LS}."""
-        return len(self.key.rstrip("'")) == 1 or self.key[0] == "\\"
+        return len(self.key.partition("^")[0].rstrip("'")) == 1 or self.key[0] == "\\"
 
 
 @dataclass(slots=True, eq=False)
@@ -250,3 +250,7 @@ def flat(node: Syntax) -> str:
         case Scripted():
             return flat(node.base) + "".join(f"{script.sign}{{{flat(script.argument)}}}" for script in node.scripts)
     return "".join(f"{{{flat(part)}}}" for part in node.parts)
+
+
+def is_transposition(script: Script) -> bool:
+    return script.sign == ".'" or (script.sign == "^" and flat(script.argument) in ("T", "⊤", "H"))

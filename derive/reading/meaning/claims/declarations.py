@@ -41,7 +41,7 @@ def indices_of(node: Syntax, letters: frozenset[str]) -> tuple[Name, tuple[Name,
 
 
 def space_of(at: Context, node: Syntax) -> tuple[Shape, bool]:
-    """The shape of the members of a set such as ℝⁿ, {0, 1}ⁿ or ℕ, and whether they are whole."""
+    """The shape of the members of a set such as ℝⁿ, {0, 1}ⁿ or ℕ, and whether they are whole numbers."""
     base = sy.unscripted(node)[0]
     power = sy.script_of(node, "^")
     power = None if sy.is_mark(power, "+") else power
@@ -52,9 +52,9 @@ def space_of(at: Context, node: Syntax) -> tuple[Shape, bool]:
     if letter == "S":
         shape = Shape(shape.rows, shape.rows)
     is_whole = letter in ("N", "Z") or any(sy.is_mark(part, "…") for part in sy.descend(base))
-    if is_whole and not shape.is_scalar:
-        raise at.refusal("only a scalar can be declared whole", node)
-    return shape, is_whole
+    if is_whole and not shape.is_scalar and letter not in ("N", "Z"):
+        raise at.refusal("list these values, as in {0, 1, 2}", node)
+    return shape, is_whole and shape.is_scalar
 
 
 def declare(

@@ -9,7 +9,7 @@ from derive.expr import SCALAR, Shape, Size, Symbol
 from derive.reading.meaning.claims import facts, moments
 from derive.reading.meaning.claims.declarations import declare, declare_function, indices_of, name_of, space_of
 from derive.reading.meaning.claims.relations import after_plus_minus, described, shared_subjects
-from derive.reading.meaning.guessing.usage import INDEX_LETTERS
+from derive.reading.meaning.guessing.letters import INDEX_LETTERS
 from derive.reading.meaning.names import families, indexing, subscripts
 from derive.reading.meaning.names.definitions import declared_parameter, value_of
 from derive.reading.meaning.names.symbols import letter_of, size_of

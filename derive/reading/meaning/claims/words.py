@@ -2,6 +2,7 @@
 
 from derive.expr import (
     ONE,
+    Apply,
     Claim,
     Norm,
     Pairwise,
@@ -54,7 +55,10 @@ def said_by_space(at: Context, member: Piece, space: Syntax) -> list[Claim]:
     words = _BOUNDS.get((sy.flat(base), "".join(marks)))
     if words is None:
         raise at.refusal(f"{at.quote(space)} is not a set that can be read", space)
-    return [claim for word in words for claim in said_of(at, member, Property(space.start, space.end, word))]
+    claims = [claim for word in words for claim in said_of(at, member, Property(space.start, space.end, word))]
+    if sy.flat(base) in ("N", "Z") and not getattr(array := at.solved(member.expr), "integer", False):
+        claims.append(Relation("=", Apply("floor", array), array))
+    return claims
 
 
 def said_of(at: Context, subject: Piece, word: Property) -> list[Claim]:

@@ -23,6 +23,7 @@ from derive.reading import limits
 from derive.reading.meaning.formulas import derivatives
 from derive.reading.meaning.formulas.dots import listed_with_dots
 from derive.reading.meaning.formulas.functions import applied
+from derive.reading.meaning.formulas.indicators import indicator
 from derive.reading.meaning.names.symbols import stand_in
 from derive.reading.meaning.state.context import Context, meaning
 from derive.reading.meaning.state.fitting import (
@@ -88,6 +89,8 @@ def _fenced(node: sy.Fenced, at: Context) -> Expr:
         return at.subject_to(problem, node.body.cut(1)).read(problem)
     if node.fence in (".", "[)", "(]") or (node.fence == "{" and isinstance(node.body, sy.Listing)):
         raise at.refusal(f"{at.quote(node)} is not an expression", node)
+    if node.fence == "[" and (truth := indicator(at, node)):
+        return truth
     if node.fence in "[(" and _are_blocks(at, node):
         return grid(at, [[piece(at, block) for block in node.body.parts]])
     inside = Piece(_listed(at, node) if isinstance(node.body, sy.Listing) else at.read(node.body), node.body)

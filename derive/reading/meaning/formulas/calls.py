@@ -28,7 +28,7 @@ from derive.reading.meaning.formulas.functions import applied, is_entrywise, on_
 from derive.reading.meaning.formulas.indicators import indicator
 from derive.reading.meaning.guessing import unspecified
 from derive.reading.meaning.guessing.chance import MOMENTS
-from derive.reading.meaning.guessing.usage import index_letters
+from derive.reading.meaning.guessing.letters import index_letters
 from derive.reading.meaning.names import families, indexing
 from derive.reading.meaning.names.definitions import called, tabulated
 from derive.reading.meaning.names.scripts import norm_order, with_scripts

@@ -31,7 +31,6 @@ from derive.reading import limits
 from derive.reading.meaning.formulas import calls
 from derive.reading.meaning.formulas.calls import Reach
 from derive.reading.meaning.guessing import unspecified
-from derive.reading.meaning.guessing.usage import is_transposition
 from derive.reading.meaning.names.scripts import with_scripts
 from derive.reading.meaning.names.subscripts import is_label
 from derive.reading.meaning.state.context import Context
@@ -39,7 +38,7 @@ from derive.reading.meaning.state.fitting import Piece, clash, piece, stretch
 from derive.reading.meaning.state.scope import Signature
 from derive.reading.names import python_name
 from derive.reading.text import syntax as sy
-from derive.reading.text.syntax import Name, Syntax
+from derive.reading.text.syntax import Name, Syntax, is_transposition
 
 _USUAL_VARIABLES = ("x", "w", "theta", "beta")
 _ORDERS = [str(order) for order in range(1, limits.ORDER + 1)]
@@ -307,8 +306,11 @@ def varying(at: Context, body: Expr, target: Piece, build: Callable[[Expr, Symbo
 
 
 def as_variable(at: Context, body: Expr, target: Piece) -> tuple[Symbol, Expr]:
-    """A new symbol, and `body` with it in place of a defined name."""
+    """A new symbol, and `body` with it in place of a defined name or of an entry."""
     defined = target.expr
+    if isinstance(defined, Entry) and defined.shape.is_scalar and isinstance(array := defined.arg, Symbol):
+        step = unused_like(Symbol("t", SCALAR, False), body, array)
+        return step, substitute(body, {array: array + (step - defined) * _unit(array, defined.row, defined.col)})
     if not isinstance(defined, Named) or defined not in walk(body) or defined.arguments or _has_siblings(defined, body):
         raise at.refusal(f"{at.quote(target.place)} is not a variable of this expression", target.place)
     variable = Symbol(defined.name, defined.shape, False)
@@ -329,6 +331,10 @@ def _by_entry(body: Expr, array: Symbol, row: Expr | None, col: Expr | None) -> 
     if body.shape.is_column and array.shape.is_column:
         return Entry(Derivative(body, array), None, row)
     step = unused_like(Symbol("t", SCALAR, False), body, array)
+    return At(Derivative(substitute(body, {array: array + step * _unit(array, row, col)}), step), step, ZERO)
+
+
+def _unit(array: Symbol, row: Expr | None, col: Expr | None) -> Expr:
+    """The array with a 1 at this entry and 0 elsewhere."""
     rows, cols = array.shape
-    moved = array + step * (Basis(rows, row) if row else ONE) * (Basis(cols, col).T if col else ONE)
-    return At(Derivative(substitute(body, {array: moved}), step), step, ZERO)
+    return (Basis(rows, row) if row else ONE) * (Basis(cols, col).T if col else ONE)

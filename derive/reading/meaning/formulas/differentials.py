@@ -4,10 +4,9 @@ from derive.expr import SCALAR, ZERO, At, Derivative, Expr, Named, Symbol, subst
 from derive.reading.meaning.claims.declarations import name_of
 from derive.reading.meaning.formulas import calls
 from derive.reading.meaning.formulas.calls import Reach
-from derive.reading.meaning.guessing.usage import is_transposition
 from derive.reading.meaning.state.context import Context
 from derive.reading.text import syntax as sy
-from derive.reading.text.syntax import Name, Syntax
+from derive.reading.text.syntax import Name, Syntax, is_transposition
 
 _D = r"\mathrm{d}"
 

@@ -26,7 +26,8 @@ from derive.expr import (
     walk,
     zero,
 )
-from derive.reading.meaning.guessing.usage import letter_in
+from derive.expr.plain import plain
+from derive.reading.meaning.guessing.letters import letter_in
 from derive.reading.meaning.state.context import Context
 
 _ESTIMATOR = r"\hat"
@@ -82,7 +83,8 @@ def _guessed(at: Context, roots: Sequence[Node], random: Sequence[Symbol]) -> li
         if random or is_variable or symbol in outside or not is_clear:
             message = rf'it is not clear whether {symbol.name} is random; if it is, give "{symbol.name} random"'
             raise at.refusal(message, at.source.tree)
-        guessed.append(symbol)
+        if symbol in alone or not at.might(f"{plain(symbol)} is fixed", "narrowing"):
+            guessed.append(symbol)
     if moments and not (random or guessed):
         raise at.refusal(r'nothing is random; give "x random", or \mathbb{E}[x] = \mu', at.source.tree)
     return guessed

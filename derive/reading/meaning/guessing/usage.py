@@ -1,27 +1,25 @@
-"""What an undeclared name is likely to be, from its letter and from how the text uses it."""
+"""How a text uses each of its names: transposed, indexed, as a coefficient and so on."""
 
 import ast
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
-from derive.reading.meaning.guessing import chance
-from derive.reading.meaning.state.scope import Kind
-from derive.reading.text import syntax as sy
-from derive.reading.text.syntax import Name, Syntax
-
-INDEX_LETTERS = frozenset([*"ijklmnrstpq", r"\ell", "i'", "j'", "k'"])
-_VECTOR_LETTERS = frozenset([*"xyzuvw", r"\beta", r"\theta"])
-_EITHER_LETTERS = frozenset([*"abefghpqrs", r"\mu", r"\epsilon", r"\delta", r"\xi", r"\phi", r"\nu"])
-_LETTER = re.compile(
-    r"(?:\\(?:hat|bar|tilde|dot|ddot|check|mathring|mathcal|mathbf|boldsymbol|vec|Delta)\{)*(\\?[A-Za-z]+)"
+from derive.reading.meaning.guessing import chance, roles
+from derive.reading.meaning.guessing.counts import count_letters
+from derive.reading.meaning.guessing.letters import (
+    COUNT_LETTERS,
+    EITHER_LETTERS,
+    SCALAR_CAPITALS,
+    VECTOR_LETTERS,
+    index_letters,
+    is_capital,
 )
-_SCALAR_LETTERS = (r"\lambda", r"\eta", r"\sigma")
-_COUNT_LETTERS = frozenset("nmkdNMKD")
-_SIZE_LETTERS = frozenset("dmpkNDKM")
-_PRIMED_VECTORS = {r"\iota"} | _VECTOR_LETTERS | _EITHER_LETTERS - {*"fgh", r"\phi"}
-_SCALAR_CAPITALS = frozenset("NMKDTCLRZSEJ")
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Name, Syntax, is_transposition
+
+_PRIMED_VECTORS = {r"\iota"} | VECTOR_LETTERS | EITHER_LETTERS - {*"fgh", r"\phi"}
 _LINEAR_WORDS = ("trace", "det", "rank", "diag", "vec", "nabla", "softmax", "logsumexp", "norm", "dot", "inv", "kron")
 
 
@@ -29,6 +27,7 @@ _LINEAR_WORDS = ("trace", "det", "rank", "diag", "vec", "nabla", "softmax", "log
 class Usage:
     """Sets of keys without font."""
 
+    nodes: Sequence[Syntax]
     has_matrices: bool = False
     """Whether there is a capital that may be one."""
     is_entrywise: bool = False
@@ -44,8 +43,6 @@ class Usage:
     coefficients: set[str] = field(default_factory=set)
     """Placed as a number is: before another factor, in a fraction, after log, or before > 0."""
     whole: set[str] = field(default_factory=set)
-    counts: set[str] = field(default_factory=set)
-    """Letters such as d and p that stand only where a size would, as in √d and n − p."""
     variables: set[str] = field(default_factory=set)
     """Placed where no constant is: after ∂, or in 1 − π."""
     subscripted: set[str] = field(default_factory=set)
@@ -53,18 +50,12 @@ class Usage:
     matrix_exponents: set[str] = field(default_factory=set)
     summed: set[str] = field(default_factory=set)
     """The indices of sums and products."""
-    indices: set[str] = field(default_factory=set)
-    """Unusual letters that are indices, as the b of [XW]_{ib}."""
     numbers: set[str] = field(default_factory=set)
     """Placed where no matrix is: alone in a logarithm, or below a fraction bar."""
     random: set[str] = field(default_factory=set)
     """The capitals that are random variables."""
-    differentials: Sequence[Syntax] = ()
-    """What follows each d, where there are several and each stands before something."""
     operators: dict[str, str] = field(default_factory=dict)
     """The moments that plain letters name."""
-    has_query_point: bool = False
-    """Whether x and xᵢ stand side by side."""
     has_definiteness: bool = False
     """Whether ⪰ or a word such as "definite" is used, so that ≥ does not stand for it."""
     counts_from_one: bool = False
@@ -79,51 +70,34 @@ class Usage:
         """Whether there is any sign of vectors or matrices."""
         return self.has_matrices or self.has_arrays
 
-    def kinds(self, name: Name, letter: str) -> dict[Kind, int]:
-        """What `name` may be, likeliest first, each at its cost. `letter` is the name without its decorations."""
-        key, is_capital = name.key, letter.lstrip("\\")[0].isupper()
-        if key in self.whole and key not in self.arrays and key not in self.indexed:
-            return {"integer": 0}
-        if self.indexed.get(key, 0) > 1 or (key == "X" and key in self.indexed_arrays):
-            return {"matrix": 0}
-        if key in self.indexed:
-            return {"vector": 0}
-        if key == "Y" and self.indexed.get("y") == 1 and "y" not in self.bare | self.indexed_arrays:
-            return {"vector": 0, "matrix": 1}
-        if key in self.counts:
-            return {"integer": 0, "matrix" if is_capital else "vector": 1}
-        if key in self.random:
-            is_vector = self.is_linear or key in self.arrays
-            return {"vector": 0, "scalar": 1, "matrix": 1} if is_vector else {"scalar": 0, "vector": 1}
-        if is_capital and key in self.numbers and key not in self.arrays and not name.bold:
-            return {"scalar": 0, "matrix": 1}
-        if is_capital:
-            may_be_scalar = (letter in _SCALAR_CAPITALS or not self.has_arrays) and key not in self.arrays
-            may_be_scalar &= not name.bold
-            if may_be_scalar and key in self.coefficients:
-                return {"matrix": 0, "scalar": 1, "vector": 2}
-            return {"matrix": 0, "vector": 1, "scalar": 2} if may_be_scalar else {"matrix": 0, "vector": 2}
-        if key in self.arrays or name.bold:
-            return {"vector": 0}
-        if key == "n":
-            return {"integer": 0}
-        if self.is_linear and key in self.coefficients and letter not in ("x", "u", "v", "w", "z"):
-            return {"scalar": 0} if letter in _SCALAR_LETTERS else {"scalar": 0, "vector": 1}
-        if self.is_linear and letter in _VECTOR_LETTERS:
-            return {"vector": 0, "scalar": 3}
-        if self.is_linear and letter in _EITHER_LETTERS:
-            return {"vector": 0, "scalar": 1}
-        return {"scalar": 0, "vector": 3} if self.is_linear and letter not in _SCALAR_LETTERS else {"scalar": 0}
+    @cached_property
+    def counts(self) -> set[str]:
+        return count_letters(self.nodes, self.coefficients - self.arrays) if self.is_linear else set()
+
+    @cached_property
+    def summed_over(self) -> set[str]:
+        """The names that carry the index of a sum."""
+        scripted = (node for node in self.nodes if isinstance(node, sy.Scripted) and isinstance(node.base, Name))
+        return {sy.flat(node.base) for node in scripted if self.summed.intersection(sy.keys_in(node)[1:])}
+
+    @cached_property
+    def indices(self) -> set[str]:
+        return roles.unusual_indices(self.nodes)
+
+    @cached_property
+    def differentials(self) -> Sequence[Syntax]:
+        return roles.after_each_d(self.nodes)
+
+    @cached_property
+    def has_query_point(self) -> bool:
+        return any(roles.has_query_point(node) for node in self.nodes if isinstance(node, sy.Series))
 
 
 def usage_in(roots: Iterable[Syntax]) -> Usage:
     nodes = [node for root in roots for node in sy.descend(root)]
     operators = chance.operator_letters(nodes)
-    usage = Usage(random=chance.random_capitals(nodes, operators), operators=operators)
-    usage.indices = _unusual_indices(nodes)
-    usage.differentials = _after_each_d(nodes)
-    usage.primed = {key for node in nodes for key in _primed_names(node)}
-    no_matrices = {*_COUNT_LETTERS, "T", r"\mathcal{N}", r"\mathcal{L}", *usage.random, *operators}
+    usage = Usage(nodes, random=chance.random_capitals(nodes, operators), operators=operators)
+    no_matrices = {*COUNT_LETTERS, "T", r"\mathcal{N}", r"\mathcal{L}", *usage.random, *operators}
     subscripted: set[int] = set()
     lowered: set[int] = set()
     spectral: set[int] = set()
@@ -133,9 +107,8 @@ def usage_in(roots: Iterable[Syntax]) -> Usage:
         match node:
             case Name(key=key):
                 usage.has_arrays |= node.bold
-                is_capital = letter_in(key).lstrip("\\")[0].isupper() and node.is_letter
                 is_factor = id(node) not in lowered and id(node) not in called
-                capitals.update([key] * (is_capital and is_factor))
+                capitals.update([key] * (is_factor and node.is_letter and is_capital(key)))
                 if id(node) not in subscripted and id(node) not in lowered:
                     usage.bare.add(key)
             case sy.Scripted(base=base):
@@ -173,7 +146,6 @@ def usage_in(roots: Iterable[Syntax]) -> Usage:
                 usage.arrays.update(getattr(side, "id", "") for part in products for side in (part.left, part.right))
             case sy.Series(signs=signs):
                 _note_coefficients(usage, node)
-                usage.has_query_point |= _has_query_point(node)
                 spectral.update(id(head) for head, following in pairwise(node.items) if _is_spectral(head, following))
                 called.update(id(head) for head, following in pairwise(node.items) if _holds_arguments(following))
                 usage.has_arrays |= any(sign in ("⊙", "⊗", "⊘") for sign in signs)
@@ -182,118 +154,12 @@ def usage_in(roots: Iterable[Syntax]) -> Usage:
             case sy.Property(text=text):
                 usage.has_definiteness |= "definite" in text or text == "spd"
     usage.has_matrices = bool(capitals - no_matrices - usage.whole)
+    if any(script.sign == "'" for node in nodes if isinstance(node, sy.Scripted) for script in node.scripts):
+        usage.primed = {key for node in nodes for key in roles.primed_names(node)}
     usage.indexed_arrays |= {f"{key}'" for key in usage.primed & usage.indexed_arrays}
-    usage.counts = _counts(usage, nodes) if usage.is_linear else set()
-    if _is_e_a_residual(nodes, usage.is_linear):
+    if roles.is_e_a_residual(nodes, usage.is_linear):
         usage.arrays.add("e")
     return usage
-
-
-def _after_each_d(nodes: Sequence[Syntax]) -> list[Syntax]:
-    count = sum(isinstance(node, Name) and node.key == "d" for node in nodes)
-    terms = (node for node in nodes if count > 1 and isinstance(node, sy.Term))
-    triples = (triple for term in terms for triple in zip(term.items, term.signs[1:], term.items[1:], strict=False))
-    following = [
-        right
-        for left, sign, right in triples
-        if not sign and sy.flat(left) == "d" and isinstance(left, Name) and not left.bold
-    ]
-    return following if len(following) == count else []
-
-
-def _counts(usage: Usage, nodes: Sequence[Syntax]) -> set[str]:
-    places = {id(part) for node in nodes for place in _places_of_sizes(node) for part in _sizes_in(place)}
-    letters = [node for node in nodes if isinstance(node, Name) and node.key in _SIZE_LETTERS]
-    placed = {node.key for node in letters if id(node) in places}
-    elsewhere = {node.key for node in letters if id(node) not in places} - (
-        {*"dmN"} & usage.coefficients - usage.arrays
-    )
-    return placed - elsewhere - {node.key for node in letters if node.bold}
-
-
-def _places_of_sizes(node: Syntax) -> Sequence[Syntax]:
-    match node:
-        case sy.Command(arguments=arguments):
-            return [] if sy.flat(arguments[-1]) == "k" else arguments[-1:]
-        case sy.Scripted(base=sy.Fenced() as base) if r"\pi" in sy.keys_in(base):
-            return node.parts[1:]
-        case sy.Chain(items=items):
-            return [side for side in items[1:] if sy.flat(side) not in ("D", "K", "M")]
-        case sy.Sum(items=items):
-            return [node] if isinstance(items[0], Name) and items[0].key not in "DKM" else []
-        case sy.Term(items=items, signs=signs):
-            called = [right for left, right in pairwise(items) if sy.word_of(left) in ("min", "sqrt", "log")]
-            return [*called, *(item for item, sign in zip(items, signs, strict=True) if sign == "/")]
-    return []
-
-
-def _sizes_in(node: Syntax) -> list[Syntax]:
-    """The letters of a size such as 2m or n − p. Anything else has none."""
-    parts = [part for part in sy.descend(node) if not isinstance(part, sy.Series | sy.Fenced | sy.Command | sy.Numeral)]
-    is_size = all(isinstance(part, Name) and part.key in ("n", *_SIZE_LETTERS) for part in parts)
-    return parts if is_size and not sy.flat(node).lstrip("(").startswith("1-") else []
-
-
-def _is_e_a_residual(nodes: Sequence[Syntax], is_linear: bool) -> bool:
-    """Euler's number is no term beside vectors, and a basis vector is not squared, nor written beside a plain e."""
-    count = sum(isinstance(node, Name) and node.key == "e" for node in nodes)
-    if not count:
-        return False
-    terms = (term for node in nodes if isinstance(node, sy.Sum | sy.Chain) for term in node.items)
-    scripted = [node for node in nodes if isinstance(node, sy.Scripted) and sy.flat(node.base) == "e"]
-    indexed = [node for node in scripted if sy.script_of(node, "_")]
-    if not indexed:
-        return is_linear and not scripted and any(sy.flat(term) == "e" for term in terms)
-    return count > len(scripted) or any(sy.without_power(node, "2") is not node for node in indexed)
-
-
-def letter_in(spelling: str) -> str:
-    match = _LETTER.match(spelling)
-    return match[1] if match else spelling
-
-
-def is_transposition(script: sy.Script) -> bool:
-    return script.sign == ".'" or (script.sign == "^" and sy.flat(script.argument) in ("T", "⊤", "H"))
-
-
-def index_letters(subscript: Syntax) -> list[str]:
-    """The letters of a subscript such as ij or i+1 that are usual for indices."""
-    return [key for key in sy.keys_in(subscript) if key in INDEX_LETTERS]
-
-
-def _unusual_indices(nodes: Sequence[Syntax]) -> set[str]:
-    """Small letters that stand only in subscripts, and somewhere beside i or j, or below e or round brackets."""
-    subscripts = [sy.factors_of(script) for node in nodes if (script := sy.script_of(node, "_"))]
-    pairs = [pair for pair in subscripts if len(pair) == 2 and all(isinstance(part, Name) for part in pair)]
-    beside = {sy.flat(part) for pair in pairs if {"i", "j"} & set(map(sy.flat, pair)) for part in pair}
-    scripted = (node for node in nodes if isinstance(node, sy.Scripted))
-    pickers = (node for node in scripted if sy.flat(node.base) == "e" or getattr(node.base, "fence", "") in ("(", "["))
-    beside |= {subscript.key for node in pickers if isinstance(subscript := sy.script_of(node, "_"), Name)}
-    lowered = {id(part) for factors in subscripts for part in factors}
-    lowered |= {id(factors[0].parts[0]) for factors in subscripts if isinstance(factors[0], sy.Chain)}
-    elsewhere = {node.key for node in nodes if isinstance(node, Name) and id(node) not in lowered}
-    return {key for key in beside - elsewhere if key.islower() and len(key) == 1}
-
-
-def _primed_names(node: Syntax) -> Iterator[str]:
-    """Places where x′ is no transpose: x′ᵀ, xᵀx′, x − x′, ⟨x, x′⟩ and f(x′)."""
-    places: list[Syntax] = []
-    if isinstance(node, sy.Scripted) and node.scripts[1:] and is_transposition(node.scripts[1]):
-        places = [node]
-    elif isinstance(node, sy.Sum) and node.signs == ("", "-"):
-        places = [*node.items] if len({sy.flat(sy.unscripted(item)[0]) for item in node.items}) == 1 else []
-    elif isinstance(node, sy.Fenced) and node.fence == "⟨":
-        places = [*sy.listed(node.body)]
-    elif isinstance(node, sy.Term):
-        for left, right in pairwise(node.items):
-            (head, scripts), inside = sy.unscripted(left), sy.unscripted(right)[0]
-            if isinstance(head, Name) and isinstance(inside, sy.Fenced) and inside.fence == "(":
-                places += sy.listed(inside.body)
-            elif any(map(is_transposition, scripts)) and sy.flat(head) == sy.flat(inside):
-                places.append(right)
-    for base, scripts in map(sy.unscripted, places):
-        if isinstance(base, Name) and base.key.islower() and any(script.sign == "'" for script in scripts[:2]):
-            yield base.key
 
 
 def _is_inner_product(node: Syntax) -> bool:
@@ -322,8 +188,9 @@ def _note_coefficients(usage: Usage, node: sy.Series) -> None:
         is_before = isinstance(node, sy.Term) and sign in ("", "*") and not sy.word_of(right)
         if isinstance(left, Name) and (is_before or (sign == ">" and sy.flat(right) == "0")):
             usage.coefficients.add(left.key)
-        is_matrix = isinstance(left, Name) and left.key.isupper() and left.key not in _SCALAR_CAPITALS
-        is_after = is_before and (is_matrix or any(map(is_transposition, sy.unscripted(left)[1])))
+        is_matrix = isinstance(left, Name) and left.key.isupper() and left.key not in SCALAR_CAPITALS
+        is_row = not sy.word_of(left) and any(map(is_transposition, sy.unscripted(left)[1]))
+        is_after = is_before and (is_matrix or is_row)
         if is_after and isinstance(right, sy.Scripted) and sy.flat(right.base) in ("x", "z", "u", "v"):
             _note_array(usage, right)
         if isinstance(right, Name) and (sign == "/" or sy.word_of(left) == "log"):
@@ -348,13 +215,6 @@ def _is_spectral(head: Syntax, following: Syntax) -> bool:
     if not (isinstance(letter, Name) and letter.key in (r"\lambda", r"\sigma") and isinstance(brackets, sy.Fenced)):
         return False
     return any(key.lstrip("\\")[0].isupper() for key in sy.keys_in(brackets))
-
-
-def _has_query_point(node: sy.Series) -> bool:
-    points = [scripts for base, scripts in map(sy.unscripted, node.items) if getattr(base, "key", "") == "x"]
-    is_whole = any(all(map(is_transposition, scripts)) for scripts in points)
-    is_counted = any(index_letters(script.argument) for scripts in points for script in scripts)
-    return is_whole and is_counted and not isinstance(node, sy.Chain)
 
 
 def _holds_arguments(node: Syntax) -> bool:
@@ -389,7 +249,7 @@ def _note_scripts(usage: Usage, node: sy.Scripted, is_spectral: bool) -> None:
             usage.whole.update(keys)
             usage.summed.update(keys[:1] if script.sign == "_" and isinstance(base, sy.Word) else ())
         elif script.sign == "^":
-            usage.whole.update(_COUNT_LETTERS.union("T" * isinstance(script.argument, sy.Sum)).intersection(keys))
+            usage.whole.update(COUNT_LETTERS.union("T" * isinstance(script.argument, sy.Sum)).intersection(keys))
             if any(key.isupper() for key in sy.keys_in(base)[:1]):
                 usage.matrix_exponents.update(keys)
                 usage.whole.update({"i", "j"}.intersection(keys))

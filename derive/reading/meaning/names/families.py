@@ -16,6 +16,7 @@ from derive.expr import (
     size_expr,
     sum_over,
 )
+from derive.reading.meaning.guessing.letters import letter_in
 from derive.reading.meaning.names.definitions import body_of, called, declared_parameter
 from derive.reading.meaning.names.symbols import (
     index_range,
@@ -44,9 +45,10 @@ def member(at: Context, family: Definition | Rows, indices: Sequence[Expr], plac
 
 
 def capital_of(key: str) -> str:
-    """The W⁽¹⁾ of w⁽¹⁾."""
-    letter, sign, label = key.partition("^")
-    return ("\\" + letter[1:].capitalize() if letter[0] == "\\" else letter.upper()) + sign + label
+    """The W⁽¹⁾ of w⁽¹⁾, or the X̃ of x̃."""
+    head, sign, label = key.partition("^")
+    before, letter, after = head.rpartition(letter_in(head))
+    return before + ("\\" + letter[1:].capitalize() if letter[0] == "\\" else letter.upper()) + after + sign + label
 
 
 def declare_rows(at: Context, name: Name, length: Size | None, count: Size | None) -> None:
@@ -55,7 +57,7 @@ def declare_rows(at: Context, name: Name, length: Size | None, count: Size | Non
     Data points are rows. Other letters go by how they are used, as in Σⱼ xⱼaⱼ and UUᵀ = Σᵢ uᵢuᵢᵀ.
     """
     key = capital_of(name.key)
-    capital = Name(name.start, name.end, key, key) if len(key) == 1 or key[1:].isalpha() else name
+    capital = Name(name.start, name.end, key, key) if "^" not in key and name.is_letter else name
     matrix = mentioned(at, capital) if capital is not name else None
     sizes = at.scope.sizes
     transposed = not isinstance(matrix, Symbol) or not _are_columns(at, name)
@@ -85,7 +87,7 @@ def mentioned(at: Context, capital: Name) -> Expr | None:
     """The matrix of this name, even if the text brings it in only later."""
     if any(other.name.key == capital.key for other in at.defining):
         return None
-    is_written = capital.key.partition("^")[0] in at.usage().bare - {"E", "I", "N", "T"}
+    is_written = {capital.key, capital.key.partition("^")[0]} & at.usage().bare - {"E", "I", "N", "T"}
     return looked_up(at, capital) if is_written else known(at, capital)
 
 

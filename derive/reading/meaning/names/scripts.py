@@ -32,13 +32,12 @@ from derive.expr.analysis import Derivative
 from derive.expr.notation import Hessian
 from derive.reading.meaning.formulas.functions import applied
 from derive.reading.meaning.formulas.indicators import indicator
-from derive.reading.meaning.guessing.usage import is_transposition
 from derive.reading.meaning.names import indexing, subscripts
 from derive.reading.meaning.names.symbols import EULER, digits_apart, looked_up, stand_in
 from derive.reading.meaning.state.context import Context, meaning
 from derive.reading.meaning.state.fitting import Piece, alike, entrywise, multiplied, needs, piece, scalar, square
 from derive.reading.text import syntax as sy
-from derive.reading.text.syntax import Name, Script, Syntax
+from derive.reading.text.syntax import Name, Script, Syntax, is_transposition
 
 _INVERSE_TRANSPOSES = ("-⊤", "-1T", "-1⊤", "-1^{T}", "-1^{⊤}", "T^{-1}", "⊤^{-1}")
 type _NamedOrder = Literal["", "F", "*", "inf"]

@@ -11,18 +11,22 @@ from derive.expr import (
     Basis,
     Binomial,
     DiagonalOf,
+    Eigenvalue,
     Entry,
     Expr,
     Identity,
     Named,
+    Number,
     Shape,
+    SingularValue,
     Structure,
     Symbol,
+    as_expr,
     identity,
     ones,
     zero,
 )
-from derive.reading.meaning.guessing.usage import index_letters
+from derive.reading.meaning.guessing.letters import index_letters, is_capital
 from derive.reading.meaning.names.families import (
     capital_of,
     declare_rows,
@@ -33,7 +37,7 @@ from derive.reading.meaning.names.families import (
     own_value,
     table_of,
 )
-from derive.reading.meaning.names.indexing import dimensions, entry, index_parts
+from derive.reading.meaning.names.indexing import dimensions, entry, index_parts, picked
 from derive.reading.meaning.names.symbols import (
     SUBSCRIPTS,
     candidates,
@@ -69,6 +73,8 @@ def named(at: Context, name: Name, scripts: Scripts) -> tuple[Expr, Scripts]:
         name, scripts = decorated(name, [prime]), without(scripts, prime)
     if scripts and sy.flat(scripts[0].argument) == "0" and any(d.name.key == name.key for d in at.defining):
         return looked_up(at, decorated(name, scripts[:1])), scripts[1:]
+    if own := _own_name(at, name, scripts):
+        return own
     if _has_scalar_namesake(at, name):
         inferred(at, name, "scalar")
         inferred(at, replace(name, spelling=rf"\boldsymbol{{{name.spelling}}}", bold=True), "vector")
@@ -84,6 +90,20 @@ def named(at: Context, name: Name, scripts: Scripts) -> tuple[Expr, Scripts]:
         if found := _member(at, candidate, left) or _declared(at, candidate, left):
             return found
     return _undeclared(at, name, scripts)
+
+
+def _own_name(at: Context, name: Name, scripts: Scripts) -> tuple[Expr, Scripts] | None:
+    """The xₖ of an iteration need be no entry of an undeclared x, and the eᵢ of a regression no basis vector."""
+    if not scripts or scripts[0].sign != "_" or name.key in ("I", r"\mathbb{I}") or family_of(at, name, 1):
+        return None
+    key = at.key(name)
+    if (key and key not in at.scope.inferred) or at.key(whole := decorated(name, scripts[:1])):
+        return None
+    if _has_bound_index(at, sy.keys_in(scripts[0].argument)) or not _is_index(at, scripts[0].argument):
+        return None
+    if name.key in at.usage().summed_over or not at.might(f"{name.key} with a subscript is a name", "convention"):
+        return None
+    return looked_up(at, whole), scripts[1:]
 
 
 def _has_scalar_namesake(at: Context, name: Name) -> bool:
@@ -189,11 +209,15 @@ def _declared(at: Context, name: Name, scripts: Scripts) -> tuple[Expr, Scripts]
     if any(script.sign == "'" for script in scripts[:1]) and value.shape.is_scalar and at.source.dialect == "latex":
         return None
     if counter is None:
-        if _has_bound_index(at, name.key.partition("_")[2]) and name.key not in at.local:
+        if _has_bound_index(at, re.findall(r"\\[A-Za-z]+|.", name.key.partition("_")[2])) and name.key not in at.local:
             raise at.refusal(f"{name.spelling} is declared as one symbol; to index it, declare it with i", name)
         return value, scripts
     if value.shape.is_scalar and (twin := at.scope.values.get(BOLD + name.key)) and name.key not in at.local:
         value = at.solved(twin)
+    if counter.sign != "^" and _counts_from_zero(at, name, value, counter.argument):
+        place = index(at, counter.argument)
+        place = as_expr(place.value + 1) if isinstance(place, Number) else place + 1
+        return picked(at, Piece(value, name), place, None), without(scripts, counter)
     if not _is_index(at, counter.argument):
         return None
     if counter.sign == "^":
@@ -207,6 +231,21 @@ def _declared(at: Context, name: Name, scripts: Scripts) -> tuple[Expr, Scripts]
         return None
     is_numbered = isinstance(counter.argument, sy.Numeral) and len(counter.argument.digits) != 2
     return None if is_numbered and not value.shape.is_vector else (value, scripts)
+
+
+def _counts_from_zero(at: Context, name: Name, vector: Expr, subscript: Syntax) -> bool:
+    """As w₀ and w₁ do in ℝ², and β₀ and βⱼ in ℝᵖ⁺¹."""
+    length = at.shape(vector).rows
+    if not vector.shape.is_column or length is UNIT or not (length.is_Integer or length.as_coeff_Add()[0] > 0):
+        return False
+    usage, first = at.usage(), f"{name.key}_0"
+    if first not in usage.subscripted or first in usage.arrays or at.key(replace(name, key=first)):
+        return False
+    has_others = name.key in usage.indexed or f"{name.key}_1" in usage.subscripted
+    if not has_others or f"{name.key}_{length}" in usage.subscripted:
+        return False
+    is_entry = sy.flat(subscript) == "0" or _is_index(at, subscript)
+    return is_entry and not at.guesses_otherwise(f"{first} stands apart")
 
 
 def _has_bound_index(at: Context, keys: Iterable[str]) -> bool:
@@ -278,7 +317,8 @@ def _conventional(at: Context, name: Name, counter: Script, scripts: Scripts) ->
         return None
     parts, has_letter = index_parts(subscript, 2), bool(sy.keys_in(subscript))
     if name.key == "e" and counter.sign != "^" and "e" not in at.usage().arrays:
-        return Basis(stand_in(at, "e"), index(at, subscript)), left
+        if not at.might("e is a residual", "convention"):
+            return Basis(stand_in(at, "e"), index(at, subscript)), left
     if (is_identity or name.key == r"\delta") and len(parts) == 2:
         indices = tuple(index(at, part) for part in parts)
         return Named(name.spelling, indices, (), Entry(Identity(stand_in(at, "δ")), *indices)), left
@@ -290,6 +330,8 @@ def _conventional(at: Context, name: Name, counter: Script, scripts: Scripts) ->
         is_deviation = name.key == r"\sigma" and at.guesses_otherwise("Σ holds singular values")
         return Apply("sqrt", value) if is_deviation else value, left
     if name.key in (r"\lambda", r"\sigma") and at.scope.is_complete and at.usage().has_matrices and has_letter:
+        if matrix is None and (value := _spectral(at, name, subscript)):
+            return value, left
         if matrix is None or not parts[1:]:
             message = f"say of which matrix, as in {name.spelling}_i(A), or declare {name.spelling} as a vector"
             raise at.refusal(message, name)
@@ -304,7 +346,7 @@ def _conventional(at: Context, name: Name, counter: Script, scripts: Scripts) ->
     is_sample = name.key in {"X", "Y", "Z", *at.usage().random}
     is_observation = name.key == "X" or (is_sample and name.bold and name.key not in at.usage().bare)
     may_be_row = has_letter and len(index_parts(subscript, 1)) == 1 and (not is_capital or is_observation)
-    if may_be_row and (is_vector or at.falls_back(f"each {name.key} is a vector")):
+    if may_be_row and (is_vector or at.guesses_otherwise(f"each {name.key} is a vector")):
         declare_rows(at, name, None, None)
         return _member(at, name, scripts)
     if _is_step(at, counter):
@@ -319,6 +361,22 @@ def _conventional(at: Context, name: Name, counter: Script, scripts: Scripts) ->
             is_matrix = len(parts) == 2 == at.usage().indexed.get(name.key)
             return inferred(at, name, "matrix" if is_matrix else "vector"), scripts
     return None
+
+
+def _spectral(at: Context, name: Name, subscript: Syntax) -> Expr | None:
+    """The eigenvalue λᵢ or singular value σᵢ of the only matrix in the text."""
+    usage = at.usage()
+    capitals = [key for key in usage.bare - usage.whole - {"I", "T"} if is_capital(key)]
+    if len(capitals) != 1 or name.key in usage.bare or usage.indexed_arrays or len(index_parts(subscript, 2)) != 1:
+        return None
+    matrix = looked_up(at, Name(name.start, name.end, capitals[0], capitals[0]))
+    if matrix.shape.is_column:
+        return None
+    if name.key == r"\sigma":
+        return None if usage.random else SingularValue(matrix, index(at, subscript))
+    # Beside XᵀX they may be the eigenvalues of that product.
+    is_plain = capitals[0] not in usage.arrays and at.scope.sizes.unify(*matrix.shape)
+    return Eigenvalue(at.solved(matrix), index(at, subscript)) if is_plain else None
 
 
 def _is_step(at: Context, counter: Script) -> bool:
@@ -337,7 +395,7 @@ def _diagonal_of(at: Context, name: Name, matrix: Expr) -> Expr | None:
     is_free = is_open(matrix) and not any(at.solved(matrix) in at.scope.sizes.solved(f).symbols for f in at.scope.facts)
     if name.key not in ("w", "d", r"\lambda", r"\sigma") or not isinstance(matrix, Symbol) or not is_free:
         return None
-    if at.falls_back(f"each {name.key} is a vector") or not at.scope.sizes.unify(*matrix.shape):
+    if at.guesses_otherwise(f"each {name.key} is a vector") or not at.scope.sizes.unify(*matrix.shape):
         return None
     at.scope.facts.append(fact)
     at.scope.conditions.append(fact)

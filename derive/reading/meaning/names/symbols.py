@@ -34,13 +34,14 @@ from derive.expr import (
 )
 from derive.expr.shapes import size_latex
 from derive.reading import limits
-from derive.reading.meaning.guessing.usage import INDEX_LETTERS, is_transposition, letter_in
+from derive.reading.meaning.guessing.kinds import likely_kind
+from derive.reading.meaning.guessing.letters import INDEX_LETTERS, letter_in
 from derive.reading.meaning.names.definitions import value_of
 from derive.reading.meaning.state.context import Context
 from derive.reading.meaning.state.fitting import any_zero
 from derive.reading.meaning.state.scope import Kind, key_of
 from derive.reading.text import syntax as sy
-from derive.reading.text.syntax import Name, Script, Syntax
+from derive.reading.text.syntax import Name, Script, Syntax, is_transposition
 
 SUBSCRIPTS = ("_", "digits")
 EULER = Apply("exp", ONE)
@@ -128,11 +129,6 @@ def letter_of(name: Name) -> str:
 
 def is_index_letter(at: Context, name: Name) -> bool:
     return name.key in INDEX_LETTERS or name.key in at.usage().indices
-
-
-def likely_kind(at: Context, name: Name) -> Kind:
-    kinds = at.usage().kinds(name, letter_of(name))
-    return list(kinds)[at.choices.choose(("kind", key_of(name)), tuple(kinds.values()))]
 
 
 def inferred(at: Context, name: Name, kind: Kind | None = None) -> Symbol:

@@ -8,10 +8,12 @@ from derive.expr import (
     UNIT,
     ZERO,
     Claim,
+    Entry,
     Expr,
     Givens,
     Node,
     Noise,
+    Number,
     Relation,
     Shape,
     Size,
@@ -41,6 +43,7 @@ def settle_sizes(at: Context, roots: Sequence[Node], first_stand_in: int) -> Non
             sizes.unify(end, min(ends, key=is_unknown))
     symbols = [value for value in scope.values.values() if isinstance(value, Symbol)]
     symbols += [Symbol(function.spelling, function.result, False) for function in scope.unspecified]
+    _end_at_last_entries(at, roots)
     _name_sizes(at, [sizes.solved(symbol) for symbol in symbols], roots)
     for sign, unknown in scope.stand_ins:
         if is_unknown(sizes.value(unknown)):
@@ -49,6 +52,19 @@ def settle_sizes(at: Context, roots: Sequence[Node], first_stand_in: int) -> Non
             is_used = any(sizes.value(unknown) in _unknowns(sizes.solved(root)) for root in roots)
             option = at.choices.choose(("size", sign), (0,) * len(options)) if is_used else 0
             sizes.unify(unknown, options[option])
+
+
+def _end_at_last_entries(at: Context, roots: Sequence[Node]) -> None:
+    """The x of ‖x‖² = x₁² + x₂² may have just the entries that are written."""
+    sizes, ends = at.scope.sizes, dict[Size, int]()
+    for entry in (node for node in walk(*roots) if isinstance(node, Entry)):
+        for side, place in zip(sizes.shape(entry.arg), (entry.row, entry.col), strict=True):
+            if isinstance(place, Number) and is_unknown(side):
+                ends[side] = max(int(place.value), ends.get(side, 1))
+    ends = {side: end for side, end in ends.items() if end > 1}
+    if ends and at.might("all entries are written", "convention"):
+        for side, end in ends.items():
+            sizes.unify(side, size(end))
 
 
 def _size_of_stand_ins(at: Context, roots: Sequence[Node]) -> Size:
@@ -131,7 +147,7 @@ def closed_givens(at: Context, roots: Sequence[Node], texts: tuple[str, ...]) ->
     assumed += [_signature(at, function) for function in scope.unspecified]
     assumed += [f"{latex(named)} := {latex(named.value)}" for named in map(solved, scope.assumed)]
     assumed += [declaration(c, "Z") if isinstance(c, Symbol) else latex(c) for c in map(solved, scope.conditions)]
-    return Givens(tuple(symbols | used), tuple(dict.fromkeys(facts)), noises, texts, tuple(assumed))
+    return Givens(tuple(symbols | used), tuple(dict.fromkeys(facts)), noises, texts, tuple(dict.fromkeys(assumed)))
 
 
 def _solved_noise(at: Context, noise: Noise) -> Noise:

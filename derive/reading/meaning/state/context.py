@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import singledispatch
+from math import inf
 
-from derive.expr import DeriveError, Expr, IllFormed, Shape, ShapeError, Unreadable
+from derive.expr import DeriveError, Expr, Shape, ShapeError, Unreadable
 from derive.expr.plain import plain
 from derive.reading import limits
 from derive.reading.meaning.guessing.usage import Usage
-from derive.reading.meaning.state.choices import Choices, Doubt, Guess
+from derive.reading.meaning.state.choices import Choices, Doubt, Guess, Misfit, Standing
 from derive.reading.meaning.state.scope import Definition, Scope, key_of, twin_of
 from derive.reading.meaning.state.sizes import is_open
 from derive.reading.text.syntax import Name, Scripted, Source, Syntax, descend, word_of
@@ -90,6 +91,10 @@ class Context:
         """Whether to take the rarer of two conventions. That is for where the usual one does not fit, or hold."""
         return bool(self.choices.choose(Guess(topic), (0, cost)))
 
+    def might(self, topic: str, standing: Standing) -> bool:
+        """Whether to take a reading that is tried only once the claim has failed, and never just to make it fit."""
+        return bool(self.choices.choose(Guess(topic, standing), (0, inf)))
+
     def text_of(self, node: Syntax) -> str:
         return self.source.text[node.start : node.end]
 
@@ -115,4 +120,6 @@ class Context:
         """Shapes that clash. Sizes that were only too hard to solve for are no fault of the text."""
         if self.scope.sizes.is_stuck:
             return self.doubt("the sizes here could not be worked out; declare them, and write I_n for I", node)
-        return IllFormed(re.sub(r"\?\d+", "?", message), self.source.text, node.span)
+        fault = Misfit(re.sub(r"\?\d+", "?", message), self.source.text, node.span)
+        fault.undeclared = frozenset(self.scope.inferred)
+        return fault

@@ -1,0 +1,77 @@
+"""Signs that a letter or a prime has another role than its usual one."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from derive.reading.meaning.guessing.letters import index_letters
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Name, Syntax, is_transposition
+
+
+def after_each_d(nodes: Sequence[Syntax]) -> list[Syntax]:
+    """What follows each d, where there are several and each stands before something."""
+    count = sum(isinstance(node, Name) and node.key == "d" for node in nodes)
+    terms = (node for node in nodes if count > 1 and isinstance(node, sy.Term))
+    triples = (triple for term in terms for triple in zip(term.items, term.signs[1:], term.items[1:], strict=False))
+    following = [
+        right
+        for left, sign, right in triples
+        if not sign and sy.flat(left) == "d" and isinstance(left, Name) and not left.bold
+    ]
+    return following if len(following) == count else []
+
+
+def is_e_a_residual(nodes: Sequence[Syntax], is_linear: bool) -> bool:
+    """Euler's number is no term beside vectors, and a basis vector is not squared, nor written beside a plain e."""
+    count = sum(isinstance(node, Name) and node.key == "e" for node in nodes)
+    if not count:
+        return False
+    terms = (term for node in nodes if isinstance(node, sy.Sum | sy.Chain) for term in node.items)
+    scripted = [node for node in nodes if isinstance(node, sy.Scripted) and sy.flat(node.base) == "e"]
+    indexed = [node for node in scripted if sy.script_of(node, "_")]
+    if not indexed:
+        return is_linear and not scripted and any(sy.flat(term) == "e" for term in terms)
+    return count > len(scripted) or any(sy.without_power(node, "2") is not node for node in indexed)
+
+
+def unusual_indices(nodes: Sequence[Syntax]) -> set[str]:
+    """Small letters that stand only in subscripts, and somewhere beside i or j, or below e or round brackets."""
+    subscripts = [sy.factors_of(script) for node in nodes if (script := sy.script_of(node, "_"))]
+    pairs = [pair for pair in subscripts if len(pair) == 2 and all(isinstance(part, Name) for part in pair)]
+    beside = {sy.flat(part) for pair in pairs if {"i", "j"} & set(map(sy.flat, pair)) for part in pair}
+    scripted = (node for node in nodes if isinstance(node, sy.Scripted))
+    pickers = (node for node in scripted if sy.flat(node.base) == "e" or getattr(node.base, "fence", "") in ("(", "["))
+    beside |= {subscript.key for node in pickers if isinstance(subscript := sy.script_of(node, "_"), Name)}
+    lowered = {id(part) for factors in subscripts for part in factors}
+    lowered |= {id(factors[0].parts[0]) for factors in subscripts if isinstance(factors[0], sy.Chain)}
+    elsewhere = {node.key for node in nodes if isinstance(node, Name) and id(node) not in lowered}
+    return {key for key in beside - elsewhere if key.islower() and len(key) == 1}
+
+
+def primed_names(node: Syntax) -> Iterator[str]:
+    """Places where x′ is no transpose: x′ᵀ, xᵀx′, x − x′, ⟨x, x′⟩ and f(x′)."""
+    places: list[Syntax] = []
+    if isinstance(node, sy.Scripted) and node.scripts[1:] and is_transposition(node.scripts[1]):
+        places = [node]
+    elif isinstance(node, sy.Sum) and node.signs == ("", "-"):
+        places = [*node.items] if len({sy.flat(sy.unscripted(item)[0]) for item in node.items}) == 1 else []
+    elif isinstance(node, sy.Fenced) and node.fence == "⟨":
+        places = [*sy.listed(node.body)]
+    elif isinstance(node, sy.Term):
+        for left, right in pairwise(node.items):
+            (head, scripts), inside = sy.unscripted(left), sy.unscripted(right)[0]
+            if isinstance(head, Name) and isinstance(inside, sy.Fenced) and inside.fence == "(":
+                places += sy.listed(inside.body)
+            elif any(map(is_transposition, scripts)) and sy.flat(head) == sy.flat(inside):
+                places.append(right)
+    for base, scripts in map(sy.unscripted, places):
+        if isinstance(base, Name) and base.key.islower() and any(script.sign == "'" for script in scripts[:2]):
+            yield base.key
+
+
+def has_query_point(node: sy.Series) -> bool:
+    """Whether x and xᵢ stand side by side."""
+    points = [scripts for base, scripts in map(sy.unscripted, node.items) if getattr(base, "key", "") == "x"]
+    is_whole = any(all(map(is_transposition, scripts)) for scripts in points)
+    is_counted = any(index_letters(script.argument) for scripts in points for script in scripts)
+    return is_whole and is_counted and not isinstance(node, sy.Chain)

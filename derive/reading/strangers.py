@@ -1,0 +1,108 @@
+"""Undeclared names that may stand for more than the reader took them for, so that a failure shows nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from derive.expr import Claim, Derivative, Expr, Hessian, Power, Relation, Symbol, sizes_in, walk
+from derive.expr.plain import plain
+from derive.reading.meaning.guessing.letters import letter_in
+from derive.reading.meaning.guessing.usage import usage_in
+from derive.reading.meaning.names.subscripts import is_label
+from derive.reading.meaning.state.choices import Misfit
+from derive.reading.meaning.state.scope import BOLD
+from derive.reading.setting import parsed
+from derive.reading.statements import Statement
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Name, Syntax
+
+_MARKED = re.compile(r"\\(hat|bar|tilde|check)|[_^']")
+
+
+def unsaid_tie(statement: Statement, claim: Claim) -> str | None:
+    """Why this link may fail only for want of a definition: an undeclared symbol looks tied to the other side."""
+    if not statement.undeclared or not isinstance(claim, Relation):
+        return None
+    for side, other in ((claim.left, claim.right), (claim.right, claim.left)):
+        undeclared = [symbol for symbol in _reals(side) if symbol.name in statement.undeclared]
+        for symbol in (symbol for symbol in undeclared if symbol not in other.symbols):
+            if _is_name_for(statement, symbol, side, other) and claim.sign == "=":
+                return f"this defines {plain(symbol)} and claims nothing; if it is defined elsewhere, give that"
+            for namesake in (namesake for namesake in _reals(other) if _look_alike(symbol, namesake)):
+                return f"it fails if {plain(symbol)} has nothing to do with {plain(namesake)}; define it, or declare it"
+        for count in _loose_counts(statement, side, other):
+            return f"it fails if {plain(count)} is not the size of anything; declare the shapes"
+        for symbol, variable in _held_constant(side, other):
+            if symbol in undeclared:
+                return f"it fails if {plain(symbol)} does not depend on {plain(variable)}; define it, or declare it"
+    return None
+
+
+def _reals(side: Expr) -> list[Symbol]:
+    return [symbol for symbol in side.symbols if not symbol.integer]
+
+
+def _is_name_for(statement: Statement, symbol: Symbol, side: Expr, other: Expr) -> bool:
+    """As in β̂ = X⁺y, or at the end of a chain. A plain x = y is a claim like any other."""
+    is_alone = side is symbol or (isinstance(side, Power) and side.symbols == (symbol,) and side.base is symbol)
+    is_opening = len(statement.links) > 1 or _MARKED.search(symbol.name)
+    return bool(is_alone and is_opening and set(_reals(other)))
+
+
+def _look_alike(stranger: Symbol, other: Symbol) -> bool:
+    """As ŷ and y do, or y and a vector Y. Numbered names, such as x₁ and x₂, are plainly meant to differ."""
+    letters = letter_in(stranger.name), letter_in(other.name)
+    if letters[0] != letters[1]:
+        return letters[0].lower() == letters[1].lower() and stranger.shape == other.shape
+    return not all(re.fullmatch(r"[^_]*_\{?\d+\}?", symbol.name) for symbol in (stranger, other)) or (
+        stranger.name.partition("_")[0] != other.name.partition("_")[0]
+    )
+
+
+def _loose_counts(statement: Statement, side: Expr, other: Expr) -> list[Symbol]:
+    """The undeclared n or m of one side that was taken for no size, while the text has sizes that nothing names."""
+    counts = [symbol for symbol in side.symbols if symbol.integer and symbol not in other.symbols]
+    if not counts:
+        return []
+    sizes = {letter.name for letter in sizes_in(*statement.givens.symbols)}
+    is_open = sizes - {symbol.name for symbol in counts} and not statement.givens.texts
+    return [count for count in counts if is_open and count.name in {*"nmdp"} - sizes]
+
+
+def _held_constant(side: Expr, other: Expr) -> Iterator[tuple[Symbol, Symbol]]:
+    """Each symbol under a derivative, with its variable, where the other side shows that more lies under it."""
+    is_fuller = not set(_reals(other)) <= set(side.symbols)
+    for node in walk(side):
+        if isinstance(node, Derivative | Hessian):
+            inside = _reals(node.children[0])
+            if node.variable not in inside or (is_fuller and len(inside) > 1):
+                yield from ((symbol, node.variable) for symbol in inside if symbol is not node.variable)
+
+
+def loosely_read(fault: Misfit, given: Sequence[str]) -> str | None:
+    """An undeclared name at the place of the fault whose scripts or brackets books read in many ways."""
+    text, span = fault.diagnostic.text, fault.diagnostic.span
+    if not fault.undeclared:
+        return None
+    guessed = {re.split(r"[_^']", key.removeprefix(BOLD))[0] for key in fault.undeclared}
+    tree = parsed([text], given)[1][0].tree
+    counters = usage_in([tree]).summed
+    for node in sy.descend(tree):
+        for part in _loose_parts(node, counters):
+            base = sy.unscripted(part)[0]
+            if isinstance(base, Name) and base.key in guessed and base.start in span:
+                return text[part.start : part.end]
+    return None
+
+
+def _loose_parts(node: Syntax, counters: set[str]) -> Iterator[Syntax]:
+    for script in sy.unscripted(node)[1]:
+        is_step = script.sign in ("_", "digits") or (script.sign == "^" and is_label(script.argument))
+        if is_step and not counters.intersection(sy.keys_in(script.argument)):
+            yield node
+    if isinstance(node, sy.Term):
+        for head, following in pairwise(node.items):
+            brackets = sy.unscripted(following)[0]
+            if isinstance(brackets, sy.Fenced) and brackets.fence in "([":
+                if all(isinstance(sy.unscripted(part)[0], Name) for part in sy.listed(brackets.body)):
+                    yield head
