@@ -156,8 +156,20 @@ def length(node: ex.Node) -> float:
     """How much there is to read."""
     if node not in _KNOWN_LENGTHS:
         parts = node.arguments if isinstance(node, ex.Named) else node.children
-        _KNOWN_LENGTHS[node] = _LENGTHS.get(type(node), 1.0) + sum(map(length, parts))
+        _KNOWN_LENGTHS[node] = _LENGTHS.get(type(node), 1.0) + _strain(node) + sum(map(length, parts))
     return _KNOWN_LENGTHS[node]
+
+
+def _strain(node: ex.Node) -> float:
+    """What is harder to read than its letters suggest: a long number, and fractions added above a fraction's line."""
+    match node:
+        case ex.Number(value):
+            return max(0, value.numerator.bit_length() + value.denominator.bit_length() - 8) / 4
+        case ex.Quotient((ex.Add() as top) | ex.Product((*_, ex.Add() as top)), _):
+            return 2.0 * sum(
+                isinstance(term.arg if isinstance(term, ex.Negate) else term, ex.Quotient) for term in top.terms
+            )
+    return 0
 
 
 def _groups(terms: Sequence[Term]) -> Iterator[tuple[tuple[Term, ...], bool]]:

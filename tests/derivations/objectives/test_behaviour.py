@@ -143,6 +143,13 @@ def test_an_undeclared_penalty_weight_is_taken_as_positive_and_every_output_says
         (r"\min x^2 + y^2 \text{ subject to } x + y = 2", ["x", "y"], (), r"1, \quad 1"),
         (r"\min_{x > 0} x + 1/x", "x", (), "1"),
         ("5x^2 - 8xy + 5y^2 - x", ["x", "y"], (), r"\frac{5}{18}, \quad \frac{2}{9}"),
+        (r"J(w) = \frac12 (Xw - y)^2", "w", DATA, "(X^T X)^{-1} X^T y"),
+        (r"(\lambda + 1) w^2 - 2 w", "w", (), r"\frac{1}{\lambda + 1}"),
+        (r"x \arctan x - \frac12 \log(1 + x^2)", "x", (), "0"),
+        (r"\frac14 x^4 + \frac13 x^3 - x^2", "x", (), "-2"),
+        ("x^4 - 2 x^2", "x", (), "1"),
+        ("(1 - x_1)^2 + 100 (x_2 - x_1^2)^2", "x", "x: 2", r"\begin{pmatrix} 1 \\ 1 \end{pmatrix}"),
+        (r"\frac12 (x - v)^2 + \lambda |x|", "x", (), r"\operatorname{sign}(v) \max(|v| - \lambda, 0)"),
         ((sympy.Symbol("x") - 2) ** 2 + sympy.Symbol("x"), "x", (), r"\frac{3}{2}"),
     ],
 )
@@ -169,6 +176,10 @@ def test_another_statement_gives_another_minimiser(objective, wrt, given, result
         (r"\sum_{i=1}^n \sum_{j=1}^d (X_{ij} - y_i w_j)^2", "w", DATA, "X"),
         (r"\mathbb{E}[(t - w^T x)^2]", "w", ("w: d", "x: d", r"x \sim \mathcal{N}(0, I)"), "2 w"),
         (r"\|y\|^2", "w", DATA, r"\mathbf{0}_d"),
+        (r"\|XW - Y\|^2 \to \min_{X, W}", "W", OUTPUTS, "2 X^T (X W - Y)"),
+        (r"\|w\|_3", "w", DATA, r"\frac{1}{\|w\|_3^2}"),
+        ("g(a, w)^2", "w", ("w: d", r"g: \mathbb{R} \times \mathbb{R}^d \to \mathbb{R}"), r"\nabla_w g(a, w)"),
+        (r"\|Xw - y\|^2 + 5 w_3^2", "w", ("X: n x 4", "y: n"), "10 w_3 e_3"),
         (r"\frac12 \|w\|^2 + C \sum_{i=1}^n \max(0, 1 - y_i x_i^T w)", "w", (*ROWS, "C > 0"), "w - C X^T"),
     ],
 )
@@ -176,6 +187,21 @@ def test_a_gradient_keeps_the_notation_of_its_objective(objective, wrt, given, r
     derivation = derive.gradient(objective, wrt, given)
     assert result in derivation.result
     assert derivation.verified
+
+
+@pytest.mark.parametrize(
+    ("objective", "kinds"),
+    [("x^3 - 3x + y^2", ["local minimum", "saddle"]), ("-x^2 - y^4", ["degenerate point"]), ("x^3 + x + y", [])],
+)
+def test_the_stationary_points_of_a_polynomial_are_classified(objective, kinds):
+    derivation = derive.minimize(objective, ["x", "y"])
+    assert [step.reason.partition(": a ")[2] for step in derivation.steps if "Hessian" in step.reason] == kinds
+    assert "there is no minimum" in notes(derivation)
+
+
+def test_a_large_objective_gets_only_the_step_that_matters():
+    nested = r"\tanh(" * 15 + "w" + ")" * 15
+    assert [step.holds for step in derive.gradient(f"a^T {nested} + w^T w", "w", "a: d, w: d").steps] == [True]
 
 
 def test_a_variance_may_be_the_variable():
@@ -226,6 +252,7 @@ DOUBLING = ["a_{0} := x", *(rf"a_{{{k + 1}}} := \sin(a_{{{k}}}) + a_{{{k}}}" for
         ("gradient", SQUARES, [], DATA, "no variable"),
         ("gradient", "X^T X", "X", DATA, "is no matrix"),
         ("gradient", r"\|X\|_2^2", "X", DATA, r"write \|\cdot\|_F"),
+        ("gradient", "w^2 = 1", "w", r"w \in \mathbb{R}", "this is an equation"),
         ("gradient", "a_{40}", "x", DOUBLING, "past the limit"),
         ("minimize", "Xw", "w", DATA, "must be a scalar"),
         ("minimize", r"\|y\|^2", "w", DATA, "w does not occur"),

@@ -27,7 +27,7 @@ def write_comparison(problem: Problem, gradients: Mapping[Symbol, Expr]) -> Mini
     may_be_least = lowest.kind not in ("saddle", "local maximum")
     status = problem.trial(Relation("≥", problem.f, lowest.value), "no point is lower") if may_be_least else "refuted"
     if status == "refuted":
-        problem.board.note(f"But ${problem.f.name}$ goes lower than at any stationary point, so there is no minimum.")
+        problem.board.note(f"The lowest is a {lowest.kind}, and ${problem.f.name}$ goes lower, so there is no minimum.")
         return {}
     if status != "proved":
         problem.board.note("It was not shown that no other point is lower, so no minimum over all values is claimed.")

@@ -47,6 +47,8 @@ class Separable:
         return self.weight * (entry - centre) ** 2 + self.price * Apply("abs", entry)
 
     def by_entries(self, w: Expr, centre: Expr) -> Expr:
+        if w.shape.is_scalar:
+            return self.share(w, centre)
         j = ex.fresh_index(w, centre, ex.integer_symbol("i"))
         return ex.sum_over(j, w.shape.rows, self.share(entry_of(w, j), entry_of(centre, j)))
 
@@ -64,11 +66,10 @@ def write_soft_threshold(problem: Problem) -> Minimiser | None:
         return None
     t = problem.new_symbol("tsr", ex.SCALAR)
     s = problem.new_symbol("srq", ex.SCALAR, t)
-    if w.shape.is_scalar:
-        problem.chain(problem.f, (parts.share(w, parts.centre) + parts.constant, "complete the square"))
-    else:
-        apart = parts.by_entries(w, parts.centre) + parts.constant
-        problem.chain(problem.f, (apart, "complete the square, which leaves a term for each entry"))
+    apart = parts.by_entries(w, parts.centre) + parts.constant
+    if problem.tidy(apart) is not problem.objective:
+        outcome = "" if w.shape.is_scalar else ", which leaves a term for each entry"
+        problem.chain(problem.f, (apart, f"complete the square{outcome}"))
     soft = problem.define("STR", (s,), parts.thresholded(s), "The soft threshold is")
     reason = f"it is best to move from ${s.name}$ towards 0 by {problem.in_words(parts.threshold)}, and to stop there"
     problem.step(Relation("≥", parts.share(t, s), parts.share(soft, s)), reason)

@@ -12,6 +12,7 @@ from derive.reading import Formula
 MOST_ASSUMED = 10
 """More would be no custom, and nobody would read the list."""
 _COVARIANCES = (r"\Sigma", r"\Omega")
+_SUM_OF_SQUARES = "The {} is taken to be the sum of its squared entries, as is customary."
 
 
 def customary_facts(formula: Formula, squared: Sequence[Symbol], *, for_a_minimum: bool) -> list[Claim]:
@@ -31,8 +32,8 @@ def customary_facts(formula: Formula, squared: Sequence[Symbol], *, for_a_minimu
     return facts if len(facts) <= MOST_ASSUMED else []
 
 
-def with_frobenius_norms(formula: Formula) -> Expr:
-    """‖W‖² as ‖W‖²_F. Elsewhere it is the operator norm, but no course differentiates that without saying so."""
+def with_customary_norms(objective: Expr, *, is_a_cost: bool) -> tuple[Expr, str]:
+    """‖W‖² as ‖W‖²_F, and a cost (Xw − y)² as ‖Xw − y‖². Beside it is what the reader must be told, if anything."""
 
     def customary(node: Expr) -> Expr:
         match node:
@@ -45,7 +46,12 @@ def with_frobenius_norms(formula: Formula) -> Expr:
         is_affected = isinstance(node, ex.Named) and ex.rewrite(node.value, customary) is not node.value
         return node.definition if is_affected and isinstance(node, ex.Named) else node
 
-    return ex.rewrite(ex.rewrite(formula.expr, opened), customary)
+    if is_a_cost and not objective.shape.is_scalar:
+        match (term := Tidier().term(_opened(objective))).chain:
+            case (ex.EntryPower(base, ex.Number(2)),) if base.shape.is_vector:
+                return written(term.coefficient) * ex.Norm(base, "") ** 2, _SUM_OF_SQUARES.format("square of a vector")
+    changed = ex.rewrite(ex.rewrite(objective, opened), customary)
+    return changed, "" if changed is objective else _SUM_OF_SQUARES.format("squared norm of a matrix")
 
 
 def _domain_of_logarithms(objective: Expr, variables: Sequence[Symbol], tidy: Tidier) -> Iterator[Claim]:
@@ -62,13 +68,16 @@ def _opened(objective: Expr) -> Expr:
 
 
 def _weights(expr: Expr, outside: Term, variables: Sequence[Symbol], tidy: Tidier) -> Iterator[Expr]:
-    """The factors of each nonlinear term that is added, inside brackets too."""
+    """The factors of each nonlinear term that is added, inside brackets and sums too. That of λ + 1 is λ."""
     for term in tidy.terms(expr):
         weight, rest = term.scaled(outside).split(variables)
-        if isinstance(bracket := written(rest), ex.Add):
-            yield from _weights(bracket, weight, variables, tidy)
-        elif weight.number > 0 and degree(bracket, variables) > 1:
-            yield from (base for base, power in weight.scalars if power % 2 or power > 0)
+        match written(rest):
+            case (ex.Add() as inner) | ex.Reduce("sum", body=ex.Add() as inner):
+                yield from _weights(inner, weight, variables, tidy)
+            case part if weight.number > 0 and degree(part, variables) > 1:
+                for base, power in weight.scalars:
+                    summands = base.terms if isinstance(base, ex.Add) else (base,)
+                    yield from summands if power % 2 or power > 0 else ()
 
 
 def _unscaled(expr: Expr, tidy: Tidier) -> Expr:

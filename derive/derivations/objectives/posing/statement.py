@@ -10,12 +10,12 @@ from derive import expr as ex
 from derive.algebra.forms import Tidier, mentions
 from derive.derivations.blackboard import Blackboard
 from derive.derivations.formats.wording import listed
-from derive.derivations.objectives.posing.customs import customary_facts, with_frobenius_norms
+from derive.derivations.objectives.posing.customs import customary_facts, with_customary_norms
 from derive.derivations.objectives.posing.heading import Headed, taken_apart
 from derive.derivations.objectives.problem.claims import positive
 from derive.derivations.objectives.problem.problem import Problem
 from derive.derivations.objectives.problem.spelling import Spelling, require_bounded
-from derive.expr import Apply, Claim, DeriveError, Expr, IllFormed, Symbol, latex
+from derive.expr import Apply, Claim, DeriveError, Expr, IllFormed, Symbol, Unreadable, latex
 from derive.reading import Formula, read_expression, read_givens
 from derive.reading.setting import several
 
@@ -29,7 +29,14 @@ def posed(task: str, objective: Any, wrt: Texts, given: Texts, subject_to: Texts
     squares = [_SQUARE.fullmatch(text) if isinstance(text, str) else None for text in several(wrt)]
     bases = [square["base"] if square else text for square, text in zip(squares, several(wrt), strict=True)]
     headed = taken_apart(objective)
-    formula, name = _read(headed._replace(call="") if any(squares) else headed, bases, given, subject_to)
+    headed = headed._replace(call="") if any(squares) else headed
+    try:
+        formula, name = _read(headed, bases, given, subject_to)
+    except Unreadable:
+        if task == "minimize" or not headed.over:
+            raise
+        # A derivative does not depend on the set under a min, which may be beyond the reader.
+        formula, name = _read(headed._replace(over=""), bases, given, subject_to)
     require_bounded(formula.expr)
     if headed.name and formula.variables and not mentions(formula.expr, formula.variables):
         raise DeriveError(
@@ -41,7 +48,10 @@ def posed(task: str, objective: Any, wrt: Texts, given: Texts, subject_to: Texts
     is_maximum = task == "minimize" and headed.goal == "max"
     if is_maximum:
         formula, name = replace(formula, expr=_negated(formula.expr)), "f"
-    typed, formula = formula.expr, _with_open_domain(replace(formula, expr=with_frobenius_norms(formula)))
+    # A capital names a cost. The f(x) = x² of a vector may be meant entry by entry, with a Jacobian.
+    is_a_cost = task != "gradient" or bool(headed.goal) or not name.islower()
+    with_norms, on_norms = with_customary_norms(formula.expr, is_a_cost=is_a_cost)
+    formula = _with_open_domain(replace(formula, expr=with_norms))
     customary = customary_facts(formula, squared, for_a_minimum=task == "minimize")
     formula = _with_facts(formula, customary)
     _require_sense(formula, task)
@@ -51,8 +61,8 @@ def posed(task: str, objective: Any, wrt: Texts, given: Texts, subject_to: Texts
     if customary:
         facts = listed([f"${latex(fact)}$" for fact in customary])
         board.note(f"That {facts} was not given: it is assumed, as is customary.")
-    if formula.expr is not typed:
-        board.note("The squared norm of a matrix is taken to be the sum of its squared entries, as is customary.")
+    if on_norms:
+        board.note(on_norms)
     if is_maximum:
         board.note("A maximum is a minimum of the negative.")
     stand_ins = {}

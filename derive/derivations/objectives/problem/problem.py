@@ -233,8 +233,12 @@ class Problem:
         linear = linear_equation(gradient, slope.variable, self.tidy_here)
         is_eigenvector = linear and ex.is_zero(linear.value) and any(t.number < 0 for t in self.tidy.terms(linear.left))
         equation = linear.relation if linear and not is_eigenvector else self.balanced(gradient)
-        if not self.attempt(ex.Equivalence(vanishes(slope), equation), f"set the {noun} to zero{outcome}"):
-            self.board.note(f"Setting the {noun} to zero gives {self.in_words(equation)}.")
+        for zero in (vanishes(slope), vanishes(gradient)):
+            # Trials say little here, since they almost never meet a point at which either side holds.
+            if self.proves(claim := ex.Equivalence(zero, equation)) and zero is not equation:
+                self.step(claim, f"set the {noun} to zero{outcome}")
+                return
+        self.board.note(f"Setting the {noun} to zero gives {self.in_words(equation)}.")
 
     def proves(self, claim: Claim, *assuming: Condition) -> bool:
         facts = [condition.claim if isinstance(condition, FullRank) else condition for condition in assuming]

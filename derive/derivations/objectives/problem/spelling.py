@@ -69,13 +69,16 @@ class Spelling:
     def text(self, tree: Expr | Claim) -> str:
         return latex(_within_limit(self._shown(tree, {})))
 
-    def _shown(self, node: Any, known: dict[ex.Node, Any]) -> Any:
+    def _shown(self, node: Any, known: dict[ex.Node, Any], *, is_a_term: bool = False) -> Any:
         if isinstance(node, Named) or node in self._definitions:
             return self._definitions.get(node, node)
         if node not in known:
-            form = as_explicit(node, self.tidy) if isinstance(node, ex.Add | ex.Product) else node
+            # Beside a term that has no explicit entries, θ₃e₃ reads better than a column of zeros.
+            form = as_explicit(node, self.tidy) if isinstance(node, ex.Add | ex.Product) and not is_a_term else node
             form = self._with_sums_named(form) if isinstance(form, ex.Add) else form
-            form = with_subscripts(form).map(lambda child: self._shown(child, known))
+            form = with_subscripts(form).map(
+                lambda child: self._shown(child, known, is_a_term=isinstance(node, ex.Add))
+            )
             known[node] = self._named(form) if isinstance(form, Derived | ex.Call) else form
         return known[node]
 
@@ -106,13 +109,17 @@ class Spelling:
     def _with_partials(self, call: ex.Call) -> Expr:
         """∂ℓ(t, y)/∂t at t = u, for the slope of an undefined function in one of its several arguments."""
         places = [int(place) - 1 for place in _PARTIAL.findall(call.name)]
-        if not places or not all(part.shape.is_scalar for part in (call, *(call.arguments[k] for k in places))):
-            return call
+        plain = ex.Call(_PARTIAL.sub("", call.name), call.arguments, ex.SCALAR)
+        match [call.arguments[place] for place in places]:
+            case [Symbol() as own] if call.shape == own.shape and sum(own in a.symbols for a in call.arguments) == 1:
+                return ex.Derivative(plain, own)
+            case moved if not moved or not all(part.shape.is_scalar for part in (call, *moved)):
+                return call
         letters: dict[int, Symbol] = {}
         for place in dict.fromkeys(places):
             letters[place] = ex.symbol(self.unused("tsr", *(s.name for s in (*call.symbols, *letters.values()))))
         arguments = tuple(letters.get(place, argument) for place, argument in enumerate(call.arguments))
-        slope: Expr = ex.Call(_PARTIAL.sub("", call.name), arguments, call.shape)
+        slope: Expr = ex.Call(plain.name, arguments, call.shape)
         for place in places:
             slope = ex.Derivative(slope, letters[place])
         for place, letter in letters.items():

@@ -46,7 +46,8 @@ def stationary_points(objective: Expr, variables: Sequence[Symbol], tidy: Tidier
         value = tidy(_number(f.subs(solution).expand()))
         return StationaryPoint(place, value, _matrix(hessian.tolist(), tidy), _kind(hessian))
 
-    return [described(solution) for solution in sorted(solutions, key=lambda solution: f.subs(solution).expand())]
+    ranked = sorted(solutions, key=lambda solution: (f.subs(solution).expand(), -sum(solution.values())))
+    return [described(solution) for solution in ranked]
 
 
 def _entries(variable: Symbol) -> list[Expr]:

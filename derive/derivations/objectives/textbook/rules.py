@@ -76,6 +76,11 @@ class TextbookDifferential(Differential):
                 )
             case Norm(arg, order) if order is ONE and arg.shape.is_vector:
                 return inner(Apply("sign", arg), self._by("the derivative of the absolute value", arg))
+            case Norm(arg, Expr() as p) if arg.shape.is_vector and not self.varies(p):
+                return node ** (1 - p) * self(ex.Power(node, p)) / p
+            case ex.Power(Norm(arg, Expr() as p), exponent) if exponent is p is not ONE and arg.shape.is_vector:
+                slope = entrywise(Apply("sign", arg), entry_power(Apply("abs", arg), self.tidy(p - 1)))
+                return None if self.varies(p) else p * inner(slope, self._by("the power rule for each entry", arg))
         return None
 
     def _of_function(self, node: Expr) -> Expr | None:
