@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from derive.algebra.normal import blocks, functions, inverses, kronecker, renaming, sums, tables
 from derive.algebra.normal.factoring import reciprocal
-from derive.algebra.normal.matrices import Matrix, Word, word_order
+from derive.algebra.normal.matrices import Matrix, Word, junction, word_order
 from derive.algebra.normal.scalars import ONE, ZERO, Scalar
 from derive.algebra.order import invertibility
 from derive.expr import Shape
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _LARGEST_BY_COFACTORS = 5
 _MOST_FORMS = 24
+_MOST_UPDATES = 3
 
 
 def determinant(theory: Theory, matrix: Matrix) -> Scalar:
@@ -44,8 +45,23 @@ def _direct(theory: Theory, matrix: Matrix) -> Scalar | None:
     if term := matrix.only_term:
         scale = functions.general_power(theory, term[1], theory.size(size))
         return prod((_of_run(theory, run) for run in inverses.square_runs(term[0])), start=scale)
-    if (parts := inverses.rank_one_part(matrix)) and invertibility.is_invertible(base := parts[0]):
-        return determinant(theory, base) * (ONE + (parts[2] @ inverses.inverse(theory, base) @ parts[1]).scalar)
+    return _of_update(theory, matrix) if any(map(junction, matrix.terms)) else None
+
+
+def _of_update(theory: Theory, matrix: Matrix) -> Scalar | None:
+    """det(A + UVᵀ) = det A det(I + VᵀA⁻¹U) for a few columns, and det(aI + uvᵀ) = aⁿ⁻¹(a + vᵀu) for any a."""
+    base, outer = inverses.outer_products(matrix)
+    if len(outer) > _MOST_UPDATES:
+        return None
+    if invertibility.is_invertible(base):
+        inverse = inverses.inverse(theory, base)
+        entries = [[(row @ inverse @ column).scalar for column, _ in outer] for _, row in outer]
+        for place, row in enumerate(entries):
+            row[place] += ONE
+        return determinant(theory, base) * laplace(theory, entries)
+    if len(outer) == 1 and not base.letters:
+        ((left, right),), others = outer, theory.size(matrix.shape.rows) - ONE
+        return functions.general_power(theory, base.scalar, others) * (base.scalar + (right @ left).scalar)
     return None
 
 

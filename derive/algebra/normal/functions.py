@@ -6,6 +6,7 @@ Each takes an argument at which it is defined. A logarithm is kept as log|q| of 
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from itertools import permutations
 from math import factorial as whole_factorial
 from math import prod
 from typing import TYPE_CHECKING
@@ -100,6 +101,16 @@ def general_power(theory: Theory, base: Scalar, exponent: Scalar) -> Scalar:
         if offset.denominator == 1 and (offset >= 0 or nonzero):
             return result * power(theory, base, offset)
     return theory.atom("power", general_power, cancelled(theory, base), exponent)
+
+
+def powers_aligned(theory: Theory, value: Scalar) -> Scalar:
+    """bᵖ⁺ᶜ = bᵖ bᶜ for a number c > 0, where bᵖ is written too. It holds also at b = 0, since bᵖ is defined."""
+    for high, low in permutations((atom for atom in value.atoms if atom.kind == "power"), 2):
+        theory.spend(1)
+        if high.args[0] == low.args[0] and (gap := (high.args[1] - low.args[1]).constant or 0) > 0:
+            lowered = power_of(low) * power(theory, low.args[0], as_fraction(gap))
+            value = Scalar.sum(rest * power(theory, lowered, k) for k, rest in value.by_power_of(high).items())
+    return value
 
 
 def _whole_power(theory: Theory, base: Scalar, exponent: Scalar) -> Scalar:

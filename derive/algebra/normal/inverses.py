@@ -19,6 +19,7 @@ from derive.algebra.normal.scalars import (
     as_fraction,
 )
 from derive.algebra.order import definiteness, invertibility, signs
+from derive.expr import UNIT, Shape
 
 if TYPE_CHECKING:
     from derive.algebra.normal.theory import Theory
@@ -135,29 +136,33 @@ def _by_cofactors(matrix: Matrix) -> Matrix | None:
     return blocks.assembled(theory, matrix.shape, adjugate) * scale
 
 
-def rank_one_part(matrix: Matrix) -> tuple[Matrix, Matrix, Matrix] | None:
-    """(A, u, vᵀ) with matrix = A + u vᵀ, where u vᵀ is all the terms that are outer products."""
+def outer_products(matrix: Matrix) -> tuple[Matrix, list[tuple[Matrix, Matrix]]]:
+    """A, and pairs (u, vᵀ) with matrix = A + Σ u vᵀ, where no term of A is an outer product."""
     theory = matrix.theory
     outer = {(word[:at], word[at:]): c for word, c in matrix.terms.items() if (at := junction(word)) is not None}
     rest = matrix.like(term for term in matrix.terms.items() if junction(term[0]) is None)
-    for (left, right), pivot in outer.items():
-        column, row = Matrix.word(theory, left), Matrix.word(theory, right)
-        if len(outer) == 1:
-            return rest, column * pivot, row
-        if signs.within(signs.of(theory, pivot), NONZERO):
-            column = column.like((u, c) for (u, v), c in outer.items() if v == right)
-            row = row.like((v, divided(theory, c, pivot)) for (u, v), c in outer.items() if u == left)
-            return (rest, column, row) if equations.vanishes(rest + column @ row - matrix) else None
-    return None
+
+    def row_after(left: Word) -> Matrix:
+        return matrix.like(((v, c) for (u, v), c in outer.items() if u == left), Shape(UNIT, matrix.shape.cols))
+
+    pairs = [(Matrix.word(theory, left), row_after(left)) for left in dict.fromkeys(u for u, _ in outer)]
+    pivots = (place for place, c in outer.items() if signs.within(signs.of(theory, c), NONZERO))
+    if len(pairs) > 1 and (pivot := next(pivots, None)):
+        column = pairs[0][0].like((u, divided(theory, c, outer[pivot])) for (u, v), c in outer.items() if v == pivot[1])
+        if equations.vanishes(rest + column @ (row := row_after(pivot[0])) - matrix):
+            return rest, [(column, row)]
+    return rest, pairs
 
 
 def _sherman_morrison(matrix: Matrix) -> Matrix | None:
     """(A + uvᵀ)⁻¹ = A⁻¹ − A⁻¹uvᵀA⁻¹ / (1 + vᵀA⁻¹u). The divisor is det(A + uvᵀ) / det A, so it is not zero."""
     theory = matrix.theory
-    parts = rank_one_part(matrix) if any(map(junction, matrix.terms)) and theory.writes_out() else None
-    if parts is None or not invertibility.is_invertible(parts[0]):
+    if not (any(map(junction, matrix.terms)) and theory.writes_out()):
         return None
-    base, column, row = inverse(theory, parts[0]), *parts[1:]
+    rest, outer = outer_products(matrix)
+    if len(outer) > 1 or not invertibility.is_invertible(rest):
+        return None
+    base, ((column, row),) = inverse(theory, rest), outer
     divisor = ONE + (row @ base @ column).scalar
     signs.assume(theory, divisor, NONZERO)
     return base - (base @ column) @ (row @ base) * reciprocal(theory, divisor)

@@ -50,7 +50,7 @@ def _is_zero_in_each_entry(matrix: Matrix) -> bool:
 
 
 def _is_zero_scalar(theory: Theory, value: Scalar, depth: int = 3) -> bool:
-    value = functions.signs_absorbed(theory, factoring.cleared(value)[0])
+    value = functions.signs_absorbed(theory, factoring.cleared(functions.powers_aligned(theory, value))[0])
     if factoring.vanishes(value) or depth == 0:
         return factoring.vanishes(value)
     for atom in value.atoms:

@@ -1,7 +1,7 @@
 """Whether a claim holds at given values."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from derive import expr
 from derive.checking.evaluation.limits import Diverges, infinity_sign
@@ -43,9 +43,13 @@ def compare(claim: Claim, scope: Scope) -> Comparison:
             if isinstance(left, Optimizer) and sign == "=":
                 return _optimality(right, left, scope, only=True).swapped
             a, b = _extended(left, scope), _extended(right, scope)
-            return (
-                _with_infinity(sign, a, b) if isinstance(a, int) or isinstance(b, int) else _finite(sign, a, b, scope)
-            )
+            if isinstance(a, int) or isinstance(b, int):
+                return _with_infinity(sign, a, b)
+            if left.shape.is_scalar and _is_root(left) and _is_root(right):
+                # Two equal norms have enclosures that only overlap, while their squares are rational.
+                squares = _finite(sign, scope.value(left.arg), scope.value(right.arg), scope)
+                return squares._replace(left=a, right=b)
+            return _finite(sign, a, b, scope)
         case expr.Structure(kind, arg):
             holds = vanishes(column(residuals(claim, scope) or [0]))
             return Comparison(holds, scope.value(arg), None, f"the matrix is not {kind}")
@@ -68,6 +72,10 @@ def compare(claim: Claim, scope: Scope) -> Comparison:
             result = compare(Relation("=", ratio, expr.ones(ratio.shape)), scope)
             return result._replace(note="the ratio of the two sides does not tend to 1; its limit is shown on the left")
     raise TypeError(f"{claim} is not a claim")
+
+
+def _is_root(side: Expr) -> TypeGuard[expr.Apply]:
+    return isinstance(side, expr.Apply) and side.function == "sqrt"
 
 
 def _weakest(comparisons: Iterable[Comparison]) -> Comparison:

@@ -8,7 +8,7 @@ from derive import expr
 from derive.checking.evaluation.residuals import STRICT
 from derive.checking.sampling import Mood
 from derive.checking.search.hunt import Hunt
-from derive.checking.search.schedule import Stream, small_sizes
+from derive.checking.search.schedule import Stream, ascending, descending, small_sizes
 from derive.expr import Claim, Derivative, Expr, Relation, walk, zero
 from derive.expr.degree import degree
 from numeric.exact import Truth
@@ -77,6 +77,16 @@ def kinks(hunt: Hunt) -> Stream:
             yield (finding := hunt.trial(mood, sizes, sampler=hunt.goal.sampler(aim), work=_AIMED_WORK))
             if not finding and aim.sign != "=" and (joint := hunt.goal.joint_sampler(aim)).is_usable:
                 yield hunt.trial(mood, sizes, sampler=joint, work=_AIMED_WORK)
+
+
+def null_spaces(hunt: Hunt) -> Stream:
+    """Where a product such as Xᵀy is 0, though no factor need be."""
+    products = (node for node in walk(hunt.goal.conclusion) if isinstance(node, expr.Product) and _is_drawn(node, hunt))
+    linear = (node for node in products if any(degree(node, (x,)) == 1 for x in node.symbols if not x.shape.is_scalar))
+    for node in islice(linear, _MOST_KINKS):
+        sampler = hunt.goal.sampler(_vanishes(node))
+        for sizes in (ascending(sampler.letters), descending(sampler.letters)):
+            yield hunt.trial(Mood.GENERIC, sizes, sampler=sampler, work=_AIMED_WORK)
 
 
 def _is_drawn(node: Expr, hunt: Hunt) -> bool:

@@ -52,9 +52,13 @@ class Hunt:
         sampler: Sampler | None = None,
         near: Instance | None = None,
         finely: bool = False,
+        again: bool = False,
         work: int | None = None,
     ) -> Finding | None:
-        """It raises `Refuted` at a counterexample, and returns None if there was no instance or no value."""
+        """It raises `Refuted` at a counterexample, and returns None if there was no instance or no value.
+
+        Whole numbers that were already tried are passed over, unless they are wanted `again`.
+        """
         allowed = work or (_TRIAL_WORK if self.tally.has_enough else _FIRST_TRIAL_WORK)
         budget, source, instance = Budget(allowed), self.source(mood), None
         sampler = sampler or self.sampler
@@ -63,7 +67,7 @@ class Hunt:
         try:
             instance = sampler.draw(source, budget, sizes, near)
             self.tally.unmet += instance is None and is_unaimed
-            if instance is None or self._is_repeat(instance):
+            if instance is None or (self._is_repeat(instance) and not again):
                 return None
             self.tally.sampled = True
             solid &= max(instance.sizes.values(), default=2) > 1

@@ -15,6 +15,7 @@ from derive.checking.search.hunt import Hunt, Refuted
 from derive.checking.search.inverses import missing_inverse
 from derive.checking.search.ranks import inverted_in
 from derive.checking.search.shrinking import shrunk
+from derive.checking.search.trends import follow_trends
 from derive.expr import Claim, Givens
 from numeric.exact import PRECISIONS, precision
 
@@ -138,6 +139,7 @@ def _deep_search(hunt: Hunt) -> Counterexample | None:
     schedule.share_work(hunt, small, _SMALL_WORK)
     schedule.share_work(hunt, medium, _LARGE_WORK)
     schedule.share_work(hunt, large | {schedule.structures(hunt, (30,)): 1}, work)
-    for _ in chain(solving.coupled(hunt), solving.violations(hunt)):
+    for _ in chain(solving.coupled(hunt), solving.violations(hunt), aiming.null_spaces(hunt)):
         pass
+    follow_trends(hunt)
     return missing_inverse(hunt)
