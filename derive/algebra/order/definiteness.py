@@ -279,14 +279,18 @@ def _schur_partners(matrix: Matrix, strict: bool, depth: int) -> Iterator[Matrix
 
 
 def _is_diagonally_dominant(matrix: Matrix, strict: bool, depth: int) -> bool:
-    """Gershgorin, for a diagonal matrix less one with no negative entry: the row sums bound the eigenvalues."""
+    """Gershgorin, where the entries off the diagonal have one sign, so that the row sums give their total size."""
     theory, size = matrix.theory, matrix.shape.rows
     if not any(letter.kind == "diagonal" for letter in matrix.letters):
         return False
     others = matrix.like(term for term in matrix.terms.items() if any(x.kind != "diagonal" for x in term[0]))
-    return signs.within(signs.of(theory, tables.any_entry(others)), NONPOSITIVE) and inequalities.holds(
-        theory, tables.any_entry(matrix @ blocks.ones(theory, Shape(size, UNIT))), strict=strict, depth=depth
-    )
+    known = signs.of(theory, tables.any_entry(others))
+    if known & NONZERO == NONZERO:
+        return False
+    margins = matrix @ blocks.ones(theory, Shape(size, UNIT))
+    if known & POSITIVE:
+        margins = tables.tabulated(theory, margins.shape, lambda i, _: tables.entry(matrix, i, i).scaled(2)) - margins
+    return inequalities.holds(theory, tables.any_entry(margins), strict=strict, depth=depth)
 
 
 def _is_multiple_of_projection(matrix: Matrix) -> bool:

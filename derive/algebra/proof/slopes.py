@@ -9,6 +9,7 @@ from derive.algebra.calculus import differentiate
 from derive.algebra.proof.hypotheses import facing_right
 from derive.algebra.proof.optimality import is_linear_bound, is_smooth
 from derive.algebra.proof.preparation import Problem
+from derive.expr.degree import degree
 
 _TRANSCENDENTAL = ("exp", "log", "sin", "cos", "arctan", "erf")
 _POINTS = (ex.ZERO, ex.ONE, ex.as_expr(Fraction(1, 2)))
@@ -53,8 +54,25 @@ class _Gap:
             all(side in stated or ex.Relation(">", side.left, side.right) in stated for side in segment)
             and holds_at_ends(ex.Relation(self.sign, self.value, ex.ZERO))
             and is_smooth(self.value, self.t, holds_throughout)
-            and self._shown(ex.Relation("≤", differentiate(self._slope(), self.t), ex.ZERO), *segment)
+            and (
+                self._is_concave_in_a_vector()
+                or self._shown(ex.Relation("≤", differentiate(self._slope(), self.t), ex.ZERO), *segment)
+            )
         )
+
+    def _is_concave_in_a_vector(self) -> bool:
+        """Whether the gap is a(t) + g(u(t)), where a and the vector u are affine, and g is concave everywhere."""
+        t, columns = self.t, (n for n in ex.walk(self.value) if isinstance(n, ex.Add) and n.shape.is_vector)
+        line = next((u for u in columns if u.shape.is_column and degree(u, [t]) == 1), None)
+        if line is None or any(set(node.bound).intersection(line.symbols) for node in ex.walk(self.value)):
+            return False
+        point = ex.unused_like(ex.symbol("u", line.shape.rows), self.value, *self.problem.facts)
+        value = ex.rewrite(self.value, lambda node: point if node is line else node)
+        rate = differentiate(value, t)
+        if t in rate.symbols or point in rate.symbols or not is_smooth(value, point, lambda need, _: self._shown(need)):
+            return False
+        hessian = differentiate(differentiate(value, point), point)
+        return self._shown(ex.Relation("⪯", hessian, ex.zero(hessian.shape)))
 
     def grows_from(self, point: ex.Expr) -> bool:
         """The mean value theorem. Of what is known of t, only linear bounds are sure to hold on the way to it."""
