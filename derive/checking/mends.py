@@ -7,7 +7,22 @@ from typing import NamedTuple
 from derive.checking.deciding import HOLDING, Finding, Status, findings, weakest
 from derive.checking.evaluation import Budget
 from derive.checking.search import Counterexample, looks_true
-from derive.expr import Claim, DeriveError, Givens, Implication, Relation, Symbol, is_zero, sizes_in, walk
+from derive.expr import (
+    Claim,
+    Derivative,
+    DeriveError,
+    Expectation,
+    Expr,
+    Extremum,
+    Givens,
+    Implication,
+    Relation,
+    Symbol,
+    is_zero,
+    primitive,
+    sizes_in,
+    walk,
+)
 from derive.expr.plain import plain
 from derive.reading import Edit, read_claim, read_givens, small_edits
 
@@ -65,14 +80,26 @@ def _mends(text: str, given: tuple[str, ...], givens: Givens, link: Finding | No
 
 
 def _edits(text: str, given: tuple[str, ...], wrong: Claim | None) -> Iterable[Edit]:
-    """Any bound holds once its smaller side is negated or halved, which teaches nothing."""
     edits = small_edits(text, given)
     wrong = wrong.conclusion if isinstance(wrong, Implication) else wrong
-    if not isinstance(wrong, Relation) or wrong.sign in "=∈":
+    if not isinstance(wrong, Relation):
         return edits
+    if wrong.sign in "=∈":
+        return _of_the_answer_first(edits) if _asks(wrong.left) and not _asks(wrong.right) else edits
+    # Any bound holds once its smaller side is negated or halved, which teaches nothing.
     useless = () if is_zero(wrong.left) or is_zero(wrong.right) else ("sign", "term")
     kept = (edit for edit in islice(edits, MOST_CANDIDATES) if edit.kind not in useless)
     return sorted(kept, key=lambda edit: (edit.kind == "factor", edit.kind != "relation"))
+
+
+def _asks(side: Expr) -> bool:
+    return any(isinstance(node, Derivative | Extremum | Expectation) for node in walk(primitive(side)))
+
+
+def _of_the_answer_first(edits: Iterable[Edit]) -> list[Edit]:
+    """The slip in ∇f = g is seldom in f, and to swap or drop a part of f only asks another question."""
+    kept = (edit for edit in islice(edits, MOST_CANDIDATES) if edit.in_last_side or edit.kind not in ("symbol", "term"))
+    return sorted(kept, key=lambda edit: not edit.in_last_side)
 
 
 def _first_that_holds(

@@ -120,6 +120,19 @@ def test_one_edit_mends_a_slip(claim, right):
     assert check(f"{mend.claim.partition('=')[2]} = {right}", DATA)
 
 
+@pytest.mark.parametrize(
+    ("claim", "edits"),
+    [
+        (r"\nabla_A x^T A y = y x^T", [r"holds with (y x^T)^T in place of y x^T"]),
+        (r"\det(2 A) = 2 \det A", ["holds with 2^n in place of 2"]),
+        (r"\mathbb{E}[z^T A z] = x^T A x", []),
+    ],
+)
+def test_an_edit_mends_the_answer_and_not_the_question(claim, edits):
+    mends = check(claim, ["A: n x n", "x, y: n", r"z \sim N(x, I)"]).mends
+    assert [mend.description for mend in mends if mend.kind != "assumption"] == edits
+
+
 def test_a_chain_with_two_slips_has_its_first_mended():
     [mend] = check("(a + b)^2 = a^2 + ab + b^2 = a (a + b) - b^2 + 1").mends
     assert mend.description == "link 1 holds with 2ab in place of ab"

@@ -18,7 +18,7 @@ def small_edits(text: str, given: Given = (), *, near: range | None = None) -> I
     `near` keeps only the edits that touch this part of the text, such as the place where shapes clash.
 
     >>> next(small_edits("X y", [r"X \in \mathbb{R}^{n \times d}", r"y \in \mathbb{R}^n"]))
-    Edit(text='X^T y', kind='transpose', description='X^T in place of X')
+    Edit(text='X^T y', kind='transpose', description='X^T in place of X', in_last_side=True)
     """
     try:
         setting = setting_of(given)
@@ -30,7 +30,8 @@ def small_edits(text: str, given: Given = (), *, near: range | None = None) -> I
         edited = text[: place.start] + _padded(text, place, replacement) + text[place.end :]
         if edited not in seen and (near is None or (place.start <= near.stop and near.start <= place.end)):
             seen.add(edited)
-            yield Edit(edited, kind, f"{replacement.strip() or 'nothing'} in place of {editor.of(place)}")
+            description = f"{replacement.strip() or 'nothing'} in place of {editor.of(place)}"
+            yield Edit(edited, kind, description, place.start >= editor.sides[0].start)
 
 
 def _padded(text: str, place: Syntax, replacement: str) -> str:

@@ -15,6 +15,7 @@ class Edit(NamedTuple):
     kind: EditKind
     description: str
     """As in "2X^T in place of X^T"."""
+    in_last_side: bool
 
 
 type Change = tuple[Syntax, str]

@@ -50,6 +50,8 @@ class Editor:
         yield from (("relation", change) for change in self.relations())
         yield from (("term", change) for change in self.dropped_terms())
         yield from (("limit", change) for change in self.limits())
+        yield from (("factor", change) for term in terms for change in self.numbers(term))
+        yield from (("size", change) for term in terms for change in self.powers_of_size(term))
         yield from (("term", change) for change in self.dropped_factors(operands))
         yield from (("symbol", change) for node in operands for change in self.symbols(node))
 
@@ -118,12 +120,25 @@ class Editor:
             yield term, self.of(term.cut(1))
         if isinstance(term, sy.Term) and isinstance(first, sy.Numeral) and first.digits != "2":
             yield first, "2"
+        if isinstance(term, sy.Numeral):
+            return
         is_loose = isinstance(term, sy.Sum) or text[0].isdigit()
         body = f"({text})" if is_loose else text
         letters = [size_latex(letter) for letter in self.scope.letters][:1]
         for factor in ("2", *letters):
             yield term, f"{factor}{self.times or ' ' * (factor != '2')}{body}"
             yield term, rf"\frac{{1}}{{{factor}}} {body}" if self.is_latex else f"(1/{factor}){self.times}{body}"
+
+    def numbers(self, term: Syntax) -> Iterator[Change]:
+        if isinstance(term, sy.Numeral) and term.digits.isdigit() and (value := int(term.digits)):
+            yield from ((term, str(other)) for other in (2 * value, value + 1, value - 1))
+
+    def powers_of_size(self, term: Syntax) -> Iterator[Change]:
+        """A factor comes out of a determinant, or of a product over an index, once for each row."""
+        first = term.items[0] if isinstance(term, sy.Term) else term
+        if isinstance(first, sy.Numeral | sy.Name) and first is not term and self.is_scalar(first):
+            for letter in map(size_latex, self.scope.letters):
+                yield first, f"{self.of(first)}^{letter if len(letter) == 1 else f'{{{letter}}}'} "
 
     def signs(self) -> Iterator[Change]:
         for side in self.sides:
