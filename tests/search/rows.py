@@ -34,11 +34,12 @@ def _cases():
                 yield Row(row["truth"], row["claim"], row["given"])
 
 
-ROWS = [*_cases(), *_traps()]
+TRAPS = list(_traps())
+ROWS = [*_cases(), *TRAPS]
 
 
-def labelled(label):
-    return [row for row in ROWS if row.label == label]
+def labelled(label, rows=ROWS):
+    return [row for row in rows if row.label == label]
 
 
 def searched(claim, given=(), *, seed=0, proved=False):

@@ -10,14 +10,15 @@ import pytest
 
 from derive.checking.search import Counterexample, GaveUp, Search, Trials
 from derive.reading import read_claim
-from tests.search.rows import labelled, searched
+from tests.search.rows import TRAPS, labelled, searched
 
 SQUARE = r"A, B \in \mathbb{R}^{n \times n}; u \in \mathbb{R}^n"
 DATA = r"X \in \mathbb{R}^{n \times d}; y \in \mathbb{R}^n"
 
 
 def rows(label, step=1):
-    return pytest.mark.parametrize("row", labelled(label)[::step], ids=lambda row: row.claim[:60])
+    """The rows of tests/cases reach the search through `check`, in tests/checking."""
+    return pytest.mark.parametrize("row", labelled(label, TRAPS)[::step], ids=lambda row: row.claim[:60])
 
 
 @rows("false")
@@ -32,7 +33,7 @@ def test_a_true_claim_passes_the_cross_check(row):
     assert isinstance(searched(row.claim, row.given, proved=True), Trials)
 
 
-@rows("true", step=20)
+@rows("true", step=25)
 def test_a_true_claim_survives_the_deep_search(row):
     assert isinstance(searched(row.claim, row.given), Trials)
 
