@@ -41,6 +41,15 @@ class LinearEquation:
             return expand(inverse * self.value * ex.Inverse(self.right), tidy)
         return tidy(ex.Inverse(self.left) * self.value * ex.Inverse(self.right))
 
+    def least_norm_solution(self, tidy: Tidier) -> Expr:
+        """With X⁺ for (XᵀX)⁺Xᵀ."""
+        match tidy.term(self.left).chain, tidy.term(self.value).chain:
+            case (first, X), (start, *_) if first is start is X.T and self.right is ONE:
+                scaled = tidy.term(self.value).scaled(tidy.term(self.left) ** -1)
+                return tidy(written(replace(scaled, chain=(ex.PseudoInverse(X), *scaled.chain[1:]))))
+        left, right = (side if side is ONE else ex.PseudoInverse(side) for side in (self.left, self.right))
+        return tidy(left * self.value * right)
+
     def without_common_factor(self, tidy: Tidier) -> tuple[Expr, LinearEquation] | None:
         """P and the equation A w = b, if this one is P A w = P b for a square P."""
         sides = tidy.terms(expand(self.left, tidy)), tidy.terms(self.value)
@@ -54,7 +63,7 @@ class LinearEquation:
 
 
 def linear_equation(vanishing: Expr, unknown: Symbol, tidy: Tidier) -> LinearEquation | None:
-    """The equation `vanishing` = 0, with the unknown on the left and its first coefficient cleared of fractions.
+    """The equation `vanishing` = 0, with the unknown on the left and its first matrix cleared of fractions.
 
     >>> X, y = ex.symbol("X", ex.size("n"), ex.size("d")), ex.symbol("y", ex.size("n"))
     >>> w = ex.symbol("w", ex.size("d"))
@@ -68,7 +77,8 @@ def linear_equation(vanishing: Expr, unknown: Symbol, tidy: Tidier) -> LinearEqu
     held = positive_first([term for term in terms if unknown in written(term).symbols])
     if not held:
         return None
-    scale = Term(held[0].number, tuple(pair for pair in held[0].scalars if pair[1] < 0))
+    main = max(held, key=lambda term: len(term.chain) > 1)
+    scale = Term(held[0].number, tuple(pair for pair in main.scalars if pair[1] < 0))
     if ex.add(map(written, held)).symbols == (unknown,):
         scale = Term(common_coefficient(held).number)
     sides = _coefficients([term.scaled(scale**-1) for term in held], unknown, tidy)

@@ -8,7 +8,7 @@ from derive.derivations.catalogue.support.lecture import LEAST_SQUARES, RIDGE, L
 from derive.derivations.catalogue.support.references import TALL, Array, Sample, trials
 from derive.derivations.code import compared
 from derive.derivations.model import Derivation
-from derive.expr import Covariance, Expectation, Expr, Inverse, Relation, latex, substitute
+from derive.expr import Covariance, Expectation, Expr, Inverse, Norm, Relation, Trace, latex, substitute
 from derive.reading import read_givens
 
 MODEL = (
@@ -28,7 +28,7 @@ def derive() -> Derivation:
     board = Lecture("bias-variance", MODEL)
     w = board.letter("w")
     board.note("Here bias means the error of an estimate's mean, and has nothing to do with an intercept.")
-    _write_moments(
+    plain = _write_moments(
         board,
         r"\tilde{w}",
         LEAST_SQUARES,
@@ -45,13 +45,21 @@ def derive() -> Derivation:
     bias = board.tidy(Inverse(equation.left) * board.expanded(noiseless - equation.left * w))
     error = r"\mathbb{E}[\hat{w}] - w"
     board.step(f"{error} = {latex(bias)}", "its mean is not $w$, so ridge is biased towards zero")
+    # With the inverse of the ridge matrix taken out on both sides, the difference is plainly definite.
+    outer, inner = (board.tidy(equation.left * covariance * equation.left) for covariance in (plain, shrunk))
+    between = board.simplified(outer - inner)
+    saving = board.tidy(Inverse(equation.left) * between * Inverse(equation.left))
     board.step(
-        r"\operatorname{Cov}(\hat{w}) \preceq \operatorname{Cov}(\tilde{w})",
+        rf"\operatorname{{Cov}}(\tilde{{w}}) - \operatorname{{Cov}}(\hat{{w}}) = {latex(saving)} \succeq 0",
         "in return, it varies less in every direction",
     )
-    board.step(
-        rf"\mathbb{{E}}[\|\hat{{w}} - w\|^2] = \|{error}\|^2 + \operatorname{{tr}}(\operatorname{{Cov}}(\hat{{w}}))",
-        "its mean squared error is the squared bias plus the variance",
+    board.chain(
+        r"\mathbb{E}[\|\hat{w} - w\|^2]",
+        (
+            rf"\|{error}\|^2 + \operatorname{{tr}}(\operatorname{{Cov}}(\hat{{w}}))",
+            "its mean squared error is the squared bias plus the variance",
+        ),
+        (board.squares(Norm(bias, "") ** 2) + board.tidy(Trace(shrunk)), "put in both"),
     )
     comparison = compared("the exact moments of fits to symmetric noise", _by_fitting, trials(_model, TALL[:2]))
     return board.conclude(

@@ -1,16 +1,18 @@
 """Leaving the intercept out of the penalty is the same as centring the data."""
 
 from derive.derivations.catalogue.support import references
-from derive.derivations.catalogue.support.lecture import PENALISED, RIDGE, Lecture
+from derive.derivations.catalogue.support.lecture import PENALISED, Lecture
 from derive.derivations.catalogue.support.references import ANY_RANK, Array, trials
 from derive.derivations.code import compared
 from derive.derivations.model import Derivation
 from derive.expr import (
     Derivative,
     Named,
+    Norm,
     Relation,
     latex,
     primitive,
+    rewrite,
     substitute,
 )
 
@@ -35,11 +37,11 @@ def derive() -> Derivation:
     board.step(Relation("=", solved, best_intercept), "so the fit passes through the means")
 
     board.define("Centre the data:", r"X_c := X - \mathbf{1} \bar{x}^T", r"y_c := y - \bar{y} \mathbf{1}")
-    centred = substitute(
-        board.read(RIDGE), {board.letter("X"): board.read("X_c"), board.letter("y"): board.read("y_c")}
-    )
+    uncentred = {data: board.letter(f"{data.name}_c") + mean for data, mean in at_means.items()}
+    profile = substitute(substitute(loss, {intercept: best_intercept}), uncentred)
+    centred = rewrite(profile, lambda node: node.map(board.expanded) if isinstance(node, Norm) else node)
     board.step(
-        rf"f(w, w_0) = {latex(centred)} + n (w_0 - ({latex(best_intercept)}))^2",
+        Relation("=", board.read("f(w, w_0)"), centred + board.excess(loss, intercept, best_intercept)),
         "the objective splits into ridge on the centred data, and a square that this intercept makes zero",
     )
     best = board.minimize(centred, w, "so the slopes are those of ridge on the centred data")

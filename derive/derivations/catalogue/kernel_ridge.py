@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from derive.algebra.forms import written
 from derive.derivations.catalogue.feature_ridge import FEATURES, OBJECTIVE
 from derive.derivations.catalogue.support import references
 from derive.derivations.catalogue.support.lecture import Lecture
@@ -9,8 +10,16 @@ from derive.derivations.catalogue.support.references import ANY_RANK, Array, Sam
 from derive.derivations.code import compared
 from derive.derivations.model import Derivation
 from derive.expr import (
+    Equivalence,
+    Expr,
+    Product,
     Relation,
+    Symbol,
+    add,
     latex,
+    multiply,
+    substitute,
+    unused_like,
 )
 
 
@@ -22,19 +31,23 @@ def derive() -> Derivation:
         "The matrix of the values $k(x_i, x_j)$ is",
         r"K := \Phi \Phi^T",
     )
-    primal = board.equation(board.differentiate(loss, w, "take the gradient of the ridge objective"), w)
+    gradient = board.differentiate(loss, w, "take the gradient of the ridge objective")
+    primal, Phi = board.equation(gradient, w), board.letter(r"\Phi")
+    mixture = _weights_of_rows(board, gradient, w, Phi)
     board.step(
-        rf"{latex(primal.relation)} \iff w = \Phi^T \left( \frac{{1}}{{\lambda}} (y - \Phi w) \right)",
+        Equivalence(primal.relation, Relation("=", w, Product((Phi.T, mixture)))),
         "where it is zero, $w$ is a combination of the rows",
     )
     board.let(r"\alpha \in \mathbb{R}^n")
-    alpha, dual = board.letter(r"\alpha"), board.read(r"\lambda \alpha - (y - K \alpha)")
-    board.note(r"So write $w = \Phi^T \alpha$, with $\lambda \alpha = y - \Phi w$.")
-    equation = board.set_to_zero(dual, alpha, r"put the first equation into the second")
+    alpha = board.letter(r"\alpha")
+    board.note(rf"So write $w = {latex(Phi.T * alpha)}$, with $\alpha = {latex(mixture)}$.")
+    in_alpha = board.simplified(board.folded(substitute(mixture, {w: Phi.T * alpha}), "K"))
+    equation = board.equation(alpha - in_alpha, alpha)
+    board.step(Equivalence(Relation("=", alpha, in_alpha), equation.relation), "put the first equation into the second")
     board.step(rf"{latex(equation.left)} \succ 0", "the matrix is invertible")
     weights = equation.solution(board.tidy)
     board.step(
-        Relation("=", primal.solution(board.tidy), board.read(r"\Phi^T") * weights),
+        Relation("=", primal.solution(board.tidy), Phi.T * weights),
         "the primal and the dual give the same coefficients",
     )
     board.release(r"\alpha", rf"\alpha := {latex(weights)}")
@@ -47,6 +60,15 @@ def derive() -> Derivation:
     board.restate(r"K \in \mathbb{R}^{n \times n}", r"K \succeq 0", *FEATURES[1::2])
     comparison = compared("the residuals of the primal fit", _by_primal, trials(_data, ANY_RANK))
     return board.conclude(weights, label=alpha.name, code=board.formulas(dual_weights=weights), comparison=comparison)
+
+
+def _weights_of_rows(board: Lecture, gradient: Expr, w: Symbol, Phi: Symbol) -> Expr:
+    """The a of w = Φᵀa, from solving for the w that the penalty alone brings in."""
+    own = unused_like(w, gradient)
+    terms = [written(term) for term in board.tidy.terms(gradient)]
+    apart = add(term if Phi in term.symbols else substitute(term, {w: own}) for term in terms)
+    combination = board.tidy.term(board.equation(apart, own).solution(board.tidy))
+    return board.simplified(written(combination.coefficient) * multiply(combination.chain[1:]))
 
 
 def _data(random: np.random.Generator, *size: int) -> Sample:

@@ -31,12 +31,12 @@ def derive(d: int = 2, M: int = 2, kernel: str = "(1 + x^T z)^M", given: Sequenc
     board.note(f"Now take $d = {d}$ and $M = {M}$, which give {len(terms)} features.")
     x, z = symbol("x", size(d)), symbol("z", size(d))
     fixed = parts.at(x, z, M)
-    features = [parts.root_of_coefficient(term) * term.monomial(x) for term in terms]
+    features = parts.features(terms, x)
     if len(terms) <= MOST_VERIFIED_IN_FULL:
         _read_off_in_full(board, fixed, [parts.summand(term, x, z) for term in terms], features)
     else:
         _read_off_abridged(board, fixed, parts, terms, x, z)
-    _contrast_unscaled(board, parts, terms)
+    _contrast_unscaled(board, parts, terms, d, M)
 
     column = Block(tuple((feature,) for feature in features))
     board.restate(rf"x, z \in \mathbb{{R}}^{{{d}}}", *given)
@@ -64,7 +64,7 @@ def _state_features(board: Blackboard, kernel: Kernel) -> None:
     board.cite(
         rf"{whole} = \sum_{{a_0 + \dots + a_d = M}} {weight} x^a z^a",
         "by the multinomial theorem",
-        {f"d = {d}, M = {M}": all(multinomial_instances(d, M, expansion(d, M)).values()) for d, M in grid},
+        {f"d = {d}, M = {M}": all(multinomial_instances(expansion(d, M)).values()) for d, M in grid},
     )
 
     board.note(
@@ -83,23 +83,21 @@ def _read_off_in_full(board: Blackboard, kernel: Expr, summands: list[Expr], fea
 
 def _read_off_abridged(board: Blackboard, fixed: Expr, kernel: Kernel, terms: list[Term], x: Expr, z: Expr) -> None:
     first = add(kernel.summand(term, x, z) for term in terms[:3])
-    d, M = len(terms[0].exponents) - 1, terms[0].exponents[0]
     board.cite(
         rf"{latex(fixed)} = {latex(first)} + \dots + {latex(kernel.summand(terms[-1], x, z))}",
         "by the multinomial theorem, held against the expansion at every multi-index",
-        multinomial_instances(d, M, terms),
+        multinomial_instances(terms),
     )
     largest = max(terms, key=lambda term: term.coefficient)
-    at_x, at_z = (kernel.root_of_coefficient(largest) * largest.monomial(vector) for vector in (x, z))
+    at_x, at_z = (kernel.features([largest], vector)[0] for vector in (x, z))
     board.step(
         f"{latex(kernel.summand(largest, x, z))} = ({latex(at_x)}) ({latex(at_z)})",
         "scale each monomial by the square root of its coefficient, as in this term",
     )
 
 
-def _contrast_unscaled(board: Blackboard, kernel: Kernel, terms: list[Term]) -> None:
+def _contrast_unscaled(board: Blackboard, kernel: Kernel, terms: list[Term], d: int, M: int) -> None:
     """At a vector of ones each monomial is 1, so the unscaled features give their number."""
-    d, M = len(terms[0].exponents) - 1, terms[0].exponents[0]
     if all(kernel.root_of_coefficient(term) is ONE for term in terms):
         board.note("Every coefficient is 1 here, so the monomials need no scaling.")
         return

@@ -9,8 +9,11 @@ from derive.derivations.catalogue.support.references import TALL, Array, Sample,
 from derive.derivations.code import compared
 from derive.derivations.model import Derivation
 from derive.expr import (
+    ONE,
     Relation,
+    identity,
     latex,
+    rewrite,
     substitute,
 )
 
@@ -37,8 +40,10 @@ def derive() -> Derivation:
     board.step(Relation("=", V.T * shrunk, factors), r"in terms of $\tilde{w}$")
 
     board.let("s > 0", r"s \in \mathbb{R}")
+    gain = board.tidy(board.derivative(factors, unshrunk) * V)
+    entries = {board.letter(r"\Sigma"): board.letter("s"), identity(V.shape.rows): ONE}
     board.step(
-        r"0 < \frac{s^2}{s^2 + \lambda} < 1",
+        f"0 < {latex(board.tidy(rewrite(gain, lambda node: entries.get(node, node))))} < 1",
         "so a coordinate with the singular value $s > 0$ shrinks, the more so the smaller $s$ is, but never to zero",
     )
     board.restate(*PENALISED, rf"\hat{{w}} := {latex(ridge)}")

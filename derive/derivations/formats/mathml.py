@@ -24,6 +24,8 @@ _RESPELLINGS = {
     r"^[-+] ": r"{} \g<0>",
 }
 _BEFORE_A_SIGN = set("=≠<>≤≥≺≻⪯⪰⟹⟺([,")
+_PUNCTUATED = re.compile(r"</math>([.,;:?!)]+)")
+"""A browser may break a line after any formula, so the comma that follows one goes inside it."""
 _SCRIPTED = ("msub", "msup", "msubsup", "munder", "munderover")
 _KEPT_ATTRIBUTES = {
     "accent", "columnalign", "display", "displaystyle", "fence", "form", "largeop", "linethickness", "lspace",
@@ -53,13 +55,18 @@ def mathml(formula: str, *, large: bool = False) -> Markup:
 
 
 def prose_html(prose: str) -> Markup:
-    """Prose with mathematics between dollar signs."""
+    """Prose with mathematics between dollar signs.
+
+    >>> print(prose_html("for $x$, yes"))
+    for <math display="inline"><mrow><mi>x</mi></mrow><mtext>,</mtext></math> yes
+    """
 
     def displayed(formula: str) -> str:
         broken = "<br>".join(mathml(line, large=True) for line in lines(formula, _ROOM))
         return f'<span class="display">{broken}</span>'
 
-    return Markup(convert_prose(prose, escape, mathml, displayed))
+    html = convert_prose(prose, escape, mathml, displayed)
+    return Markup(_PUNCTUATED.sub(r"<mtext>\1</mtext></math>", html))
 
 
 def _mend(element: Element) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from derive.algebra.calculus import differentiate
-from derive.algebra.forms import LinearEquation, Tidier, as_squares, expand, linear_equation, simplest
+from derive.algebra.forms import LinearEquation, Tidier, as_squares, expand, leading_part, linear_equation, simplest
 from derive.derivations.blackboard import Blackboard
 from derive.derivations.catalogue import TITLES
 from derive.derivations.catalogue.support.blocks import by_blocks
 from derive.derivations.code import Formulas
 from derive.expr import (
+    Add,
     Derivative,
     DeriveError,
     Equivalence,
@@ -17,6 +18,7 @@ from derive.expr import (
     Identity,
     Inverse,
     Named,
+    Negate,
     Node,
     Optimizer,
     Product,
@@ -25,6 +27,7 @@ from derive.expr import (
     latex,
     multiply,
     rewrite,
+    substitute,
     zero,
 )
 from derive.reading import read_givens
@@ -76,6 +79,20 @@ class Lecture(Blackboard):
 
         return rewrite(expr, unfold)
 
+    def folded(self, expr: Expr, name: str) -> Expr:
+        """With a name that is defined as a product in place of that product."""
+        letter = self.letter(name)
+        run = self.tidy.term(self.unfolded(letter)).chain
+
+        def fold(node: Node) -> Node:
+            factors = node.factors if isinstance(node, Product) else ()
+            for start in range(len(factors)):
+                if factors[start : start + len(run)] == run:
+                    return multiply([*factors[:start], letter, *factors[start + len(run) :]])
+            return node
+
+        return rewrite(self.expanded(expr), fold)
+
     def formulas(self, **by_name: Expr) -> Formulas:
         return super().formulas(**{name: Blackboard.read(self, latex(expr)) for name, expr in by_name.items()})
 
@@ -90,6 +107,11 @@ class Lecture(Blackboard):
 
     def squares(self, expr: Expr) -> Expr:
         return as_squares(self.expanded(expr), self.tidy)
+
+    def excess(self, quadratic: Expr, variable: Symbol, stationary: Expr) -> Expr:
+        """How far a quadratic lies above its value at a stationary point."""
+        form = self.squares(leading_part(quadratic, [variable]))
+        return substitute(form, {variable: Add((variable, Negate(stationary)))})
 
     def derivative(self, body: Expr, variable: Symbol) -> Expr:
         return self.simplified(differentiate(body, variable))

@@ -1,10 +1,12 @@
 """Powers of c + γ xᵀz at a fixed size, expanded into monomials."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from itertools import starmap
+from functools import lru_cache
+from itertools import combinations_with_replacement, starmap
 from math import comb, factorial, isqrt, prod
 
 from flint import fmpz_mpoly_ctx
@@ -35,20 +37,28 @@ _MOST_BITS_COUNTED = 500_000
 
 @dataclass(frozen=True)
 class Term:
-    """A coefficient and the exponents a₀, …, a_d of one monomial. The slack a₀ comes first."""
+    """One monomial of an expansion, with its coefficient."""
 
     coefficient: int
-    exponents: tuple[int, ...]
+    slack: int
+    """What its degree lacks of M."""
+    powers: tuple[tuple[int, int], ...]
+    """The place of each entry that occurs in it, with its exponent."""
 
     @property
     def degree(self) -> int:
-        return sum(self.exponents[1:])
+        return sum(exponent for _, exponent in self.powers)
 
     def monomial(self, vector: Expr) -> Expr:
-        if vector.shape.is_scalar:
-            return power(vector, self.degree)
-        powers = enumerate(self.exponents[1:], 1)
-        return multiply(power(Entry(vector, as_expr(j), None), exponent) for j, exponent in powers if exponent)
+        return multiply(self.factors(vector))
+
+    def factors(self, vector: Expr) -> list[Expr]:
+        return [_power_of_entry(vector, *pair) for pair in self.powers]
+
+
+@lru_cache(maxsize=4 * LARGEST_SIZE)
+def _power_of_entry(vector: Expr, place: int, exponent: int) -> Expr:
+    return power(vector if vector.shape.is_scalar else Entry(vector, as_expr(place), None), exponent)
 
 
 @dataclass(frozen=True)
@@ -74,6 +84,12 @@ class Kernel:
         number, powers = self._coefficient(term)
         return multiply([as_expr(number), *starmap(power, powers), term.monomial(x), term.monomial(z)])
 
+    def features(self, terms: Sequence[Term], x: Expr) -> list[Expr]:
+        """Thousands of terms share a few coefficients."""
+        alike = {(term.coefficient, term.slack): term for term in terms}
+        roots = {key: self.root_of_coefficient(term) for key, term in alike.items()}
+        return [multiply([roots[term.coefficient, term.slack], *term.factors(x)]) for term in terms]
+
     def root_of_coefficient(self, term: Term) -> Expr:
         """What is a square comes out of the root."""
         number, powers = self._coefficient(term)
@@ -86,7 +102,7 @@ class Kernel:
     def _coefficient(self, term: Term) -> tuple[Fraction, list[tuple[Expr, int]]]:
         """Its number, and its powers of letters."""
         number, powers = Fraction(term.coefficient), []
-        for base, exponent in ((self.offset, term.exponents[0]), (self.scale, term.degree)):
+        for base, exponent in ((self.offset, term.slack), (self.scale, term.degree)):
             if (value := number_in(base)) is None:
                 powers.append((base, exponent))
             else:
@@ -129,18 +145,23 @@ def expansion(d: int, M: int) -> list[Term]:
     """(t₀ + t₁ + ⋯ + t_d)ᴹ, multiplied out: by degree in t₁, …, t_d, and then as in a dictionary."""
     _refuse_if_too_many(d, M)
     ring = fmpz_mpoly_ctx.get(("t", d + 1), "lex")
-    expanded = sum(ring.gens()) ** M
-    return [Term(int(coefficient), tuple(map(int, exponents))) for exponents, coefficient in expanded.terms()]
+    coefficients = (sum(ring.gens()) ** M).coeffs()
+    # They come in this order. To ask for each one's d + 1 exponents would take seconds.
+    counts = map(Counter, combinations_with_replacement(range(d + 1), M))
+    return [
+        Term(int(coefficient), count.pop(0, 0), tuple(count.items()))
+        for coefficient, count in zip(coefficients, counts, strict=True)
+    ]
 
 
-def multinomial(exponents: Sequence[int]) -> int:
+def multinomial_instances(terms: Sequence[Term]) -> dict[str, bool]:
+    """For each multi-index, whether the expansion has the coefficient of the theorem."""
+    return {f"the powers {term.powers}": term.coefficient == _multinomial(term) for term in terms}
+
+
+def _multinomial(term: Term) -> int:
+    exponents = [term.slack, *(exponent for _, exponent in term.powers)]
     return factorial(sum(exponents)) // prod(map(factorial, exponents))
-
-
-def multinomial_instances(d: int, M: int, terms: Sequence[Term]) -> dict[str, bool]:
-    """For each multi-index, whether the expansion has the coefficient of the theorem. None may be missing."""
-    complete = len({term.exponents for term in terms if sum(term.exponents) == M}) == len(terms) == comb(d + M, M)
-    return {f"a = {term.exponents}": complete and term.coefficient == multinomial(term.exponents) for term in terms}
 
 
 def _refuse_if_too_many(d: int, M: int) -> None:

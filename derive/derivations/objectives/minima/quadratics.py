@@ -1,7 +1,6 @@
 """The minimum of a quadratic: linear equations, a constant curvature, and a closed form."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from derive import expr as ex
 from derive.algebra.forms import (
@@ -12,7 +11,6 @@ from derive.algebra.forms import (
     leading_part,
     linear_equation,
     simplest,
-    written,
 )
 from derive.derivations.formats.wording import listed
 from derive.derivations.objectives.derivatives.restating import write_in_matrix_form
@@ -156,22 +154,12 @@ def _write_closed_form(problem: Problem, equation: LinearEquation, curvature: Cu
         problem.require(conditions)
         return value
     del problem.board.notes[noted:], problem.board.steps[written_so_far:]
-    value = _least_norm_solution(problem, equation)
+    value = equation.least_norm_solution(problem.tidy)
     if problem.attempt(Relation("∈", value, argmin(problem)), "the pseudoinverse gives the solution of least norm"):
         problem.board.note(f"This minimiser is the only one exactly when {_are_invertible(problem, matrices)}.")
         return value
     problem.board.note("No closed form was found under these givens. If there is no solution, there is no minimum.")
     return None
-
-
-def _least_norm_solution(problem: Problem, equation: LinearEquation) -> Expr:
-    """With X⁺ for (XᵀX)⁺Xᵀ."""
-    match problem.tidy.term(equation.left).chain, problem.tidy.term(equation.value).chain:
-        case (first, X), (start, *_) if first is start is X.T and equation.right is ex.ONE:
-            scaled = problem.tidy.term(equation.value).scaled(problem.tidy.term(equation.left) ** -1)
-            return problem.tidy(written(replace(scaled, chain=(ex.PseudoInverse(X), *scaled.chain[1:]))))
-    left, right = (side if side is ex.ONE else ex.PseudoInverse(side) for side in (equation.left, equation.right))
-    return problem.tidy(left * equation.value * right)
 
 
 def _write_with_factor_cancelled(problem: Problem, equation: LinearEquation) -> Expr | None:
