@@ -8,7 +8,10 @@ from derive.algebra import prove
 from derive.expr import Claim, Expr, Givens, Sign, latex
 
 MOST_PROVER_NODES = 400
-"""The total size of the conditions that the prover is asked about. The others are listed in any case."""
+"""The total size of the conditions that the prover is asked about, with a large one counting more than its size.
+
+The others are listed in any case.
+"""
 
 
 class Condition(NamedTuple):
@@ -28,7 +31,8 @@ def conditions_of(claims: Sequence[Claim], givens: Givens) -> list[str]:
     found = {condition.text: condition for node in needed for condition in needs(node)}
     left_open, budget = [], MOST_PROVER_NODES
     for text, ensured_by in found.values():
-        budget -= len(givens.facts) + sum(1 for _ in ex.walk(*ensured_by)) if budget > 0 else 0
+        size = sum(1 for _ in ex.walk(*ensured_by)) if budget > 0 else 0
+        budget -= len(givens.facts) + size + size**2 // 16
         if budget <= 0 or not any(prove(claim, givens) for claim in ensured_by):
             left_open.append(text)
     return left_open

@@ -25,10 +25,11 @@ def degree[Tree: (expr.Expr, expr.Claim)](root: Tree, variables: Collection[Symb
     Variables that are `random` do not outlive an expectation.
     """
     done: dict[Node, float] = {}
+    wanted = frozenset(variables)
 
     def visit(node: Node) -> float:
         if node not in done:
-            done[node] = of(node) if any(each in variables for each in node.symbols) else 0
+            done[node] = of(node) if not wanted.isdisjoint(node.symbols) else 0
         return done[node]
 
     def of(node: Node) -> float:

@@ -21,6 +21,7 @@ def evaluate(
     values: Mapping[str, Sequence[int | float | Fraction]],
     sizes: Mapping[str, int],
     givens: Givens | None = None,
+    budget: Budget | None = None,
 ) -> list[list[float]]:
     """The rows of the value. `values` has each symbol's entries, row by row, under its LaTeX name.
 
@@ -33,7 +34,7 @@ def evaluate(
     [[1.0]]
     """
     tree, randomness = primitive(formula), Randomness.of(givens or Givens())
-    context = Context(dict(sizes), Budget(_WORK), randomness)
+    context = Context(dict(sizes), budget or Budget(_WORK), randomness)
     known = {integer_symbol(name): scalar(size) for name, size in sizes.items()}
     for symbol in randomness.inputs(tree):
         if symbol not in known:

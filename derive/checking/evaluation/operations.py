@@ -1,6 +1,6 @@
 """The value of each algebraic node, of sums over an index, and of derivatives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import reduce
 from operator import add
 
@@ -8,7 +8,7 @@ from flint import arb
 
 from derive import expr
 from derive.checking.evaluation.limits import infinite_series, infinity_sign
-from derive.checking.evaluation.scope import Scope, rule
+from derive.checking.evaluation.scope import Budget, Scope, rule
 from numeric.exact import Inconclusive, Undefined, functions, matrices, products, scalars
 from numeric.exact.comparison import sign
 from numeric.exact.duals import Dual, Value, primal, slope_at
@@ -213,6 +213,16 @@ def _extreme(direction: int) -> Callable[[Value, Value], Value]:
 _COMBINE = {"sum": add, "product": products.times, "max": _extreme(1), "min": _extreme(-1)}
 
 
+def _within_reach(term: Callable[[int], Value], indices: range, budget: Budget) -> Iterator[Value]:
+    """Refuse early what could not be finished. The first term pays for shared parts, and later ones may shrink."""
+    budget.require(6 * (indices.stop - indices.start - 1))
+    yield from map(term, indices[:1])
+    before = budget.left
+    yield from map(term, indices[1:2])
+    budget.require((before - budget.left) * (len(indices) - 2) // 4)
+    yield from map(term, indices[2:])
+
+
 @rule(expr.Reduce)
 def _reduce(node: expr.Reduce, scope: Scope) -> Value:
     def term(index: int) -> Value:
@@ -225,8 +235,7 @@ def _reduce(node: expr.Reduce, scope: Scope) -> Value:
         return infinite_series(term, combine, scope.whole(node.lower), scope)
     lower, upper = scope.whole(node.lower), scope.whole(node.upper)
     if lower <= upper:
-        scope.context.budget.require(6 * (upper - lower))
-        return reduce(combine, map(term, range(lower, upper + 1)))
+        return reduce(combine, _within_reach(term, range(lower, upper + 1), scope.context.budget))
     rows, cols = scope.context.dimensions(node.shape)
     if node.operation in ("max", "min"):
         raise Undefined("an extreme over no terms")

@@ -78,7 +78,8 @@ class Hunt:
                 self.lacking_inverse.setdefault(tuple(instance.sizes.items()), (instance, failure))
             return None
         finally:
-            self.work += 40 + allowed - budget.left
+            # Each symbol is drawn with an eye on all the others.
+            self.work += 40 + len(sampler.symbols) ** 2 // 12 + allowed - budget.left
         if finding.refutes or self._is_confirmed(finding):
             self.refute(finding)
         self.tally.add(finding, solid=solid)
