@@ -24,6 +24,7 @@ from derive.algebra.normal.scalars import (
     ZERO,
     Atom,
     Exponent,
+    Monomial,
     NoNormalForm,
     Rational,
     Scalar,
@@ -105,12 +106,25 @@ def general_power(theory: Theory, base: Scalar, exponent: Scalar) -> Scalar:
 
 def powers_aligned(theory: Theory, value: Scalar) -> Scalar:
     """bᵖ⁺ᶜ = bᵖ bᶜ for a number c > 0, where bᵖ is written too. It holds also at b = 0, since bᵖ is defined."""
+    if sum(atom.kind == "power" for atom in value.atoms) < 2:
+        return value
+    value = Scalar.sum(_powers_merged(theory, *term) for term in value.terms.items())
     for high, low in permutations((atom for atom in value.atoms if atom.kind == "power"), 2):
         theory.spend(1)
         if high.args[0] == low.args[0] and (gap := (high.args[1] - low.args[1]).constant or 0) > 0:
             lowered = power_of(low) * power(theory, low.args[0], as_fraction(gap))
             value = Scalar.sum(rest * power(theory, lowered, k) for k, rest in value.by_power_of(high).items())
     return value
+
+
+def _powers_merged(theory: Theory, monomial: Monomial, coefficient: Rational) -> Scalar:
+    """bᵖ bᵠ = bᵖ⁺ᵠ"""
+    exponents: dict[Scalar, Scalar] = {}
+    for atom, k in monomial:
+        if atom.kind == "power" and k.denominator == 1:
+            exponents[atom.args[0]] = exponents.get(atom.args[0], ZERO) + atom.args[1].scaled(int(k))
+    others = Scalar.product(((a, k) for a, k in monomial if a.kind != "power" or k.denominator != 1), coefficient)
+    return prod((general_power(theory, base, cancelled(theory, p)) for base, p in exponents.items()), start=others)
 
 
 def _whole_power(theory: Theory, base: Scalar, exponent: Scalar) -> Scalar:

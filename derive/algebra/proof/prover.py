@@ -58,7 +58,7 @@ class _Prover:
             case ex.Conjunction(parts):
                 return self._all((part, facts) for part in parts)
             case ex.Implication(premise, conclusion):
-                return self.method(conclusion, flattened((*facts, premise)))
+                return self._as_multiple(goal, facts) or self.method(conclusion, flattened((*facts, premise)))
             case ex.Equivalence(left, right):
                 return self._all([(ex.Implication(left, right), facts), (ex.Implication(right, left), facts)])
             case ex.OneOf(arg, values):
@@ -91,6 +91,14 @@ class _Prover:
             )
             or self._in_parts(problem, _DEEPEST_REDUCTION)
         )
+
+    def _as_multiple(self, goal: ex.Implication, facts: tuple[ex.Claim, ...]) -> str | None:
+        """An equation with sums over an index makes a poor rule, so the two are first compared as they stand."""
+        kinds = _kinds_in(goal)
+        if ex.Reduce not in kinds or kinds.union(*map(_kinds_in, facts)) & {*_LIMITS, *_OPTIMA, ex.Expectation}:
+            return None
+        *conditions, problem = prepared(Problem(goal, facts, tuple(ex.sizes_in(goal, *self.givens.symbols))))
+        return None if conditions else self.attempts.method_for(problem)
 
     def _all(self, tasks: Iterable[tuple[ex.Claim, tuple[ex.Claim, ...]]]) -> str | None:
         methods: dict[str, None] = {}

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from flint import fmpq
+
 from derive import expr as ex
 from derive.algebra.normal import determinants, equations, functions, inverses, renaming, tables, words
 from derive.algebra.normal.matrices import Matrix
-from derive.algebra.normal.scalars import NIL, NoNormalForm
+from derive.algebra.normal.scalars import NIL, NoNormalForm, Rational, Scalar
 from derive.algebra.normal.theory import Theory
 from derive.algebra.normal.translation import Translation
 from derive.algebra.order import definiteness, inequalities, invertibility, signs
@@ -57,6 +59,8 @@ def _attempt(reading: Translation, problem: Problem) -> str | None:
     if isinstance(problem.goal, ex.Structure):
         arg = problem.goal.arg
         return _equality(reading.matrix(arg - ex.DiagonalMatrix(ex.DiagonalOf(arg)))) if arg.shape.is_square else None
+    if isinstance(problem.goal, ex.Implication):
+        return "one equation is a multiple of the other" if _is_multiple(reading, problem.goal) else None
     if not isinstance(problem.goal, ex.Relation):
         return None
     goal = hypotheses.facing_right(problem.goal)
@@ -70,6 +74,21 @@ def _attempt(reading: Translation, problem: Problem) -> str | None:
             or _by_definition(reading, goal, _equality)
         )
     return _order(reading, goal, difference)
+
+
+def _is_multiple(reading: Translation, goal: ex.Implication) -> bool:
+    """Whether the equation that is concluded is that of the premise, times a number."""
+    match goal:
+        case ex.Implication(ex.Relation("=", a, b), ex.Relation("=", c, d)) if a.shape == c.shape:
+            known, wanted = reading.matrix(a - b), reading.matrix(c - d)
+            scales = (abs(fmpq(x) / y) for y in _numbers_in(known)[:1] for x in _numbers_in(wanted))
+            multiples = (known * Scalar.of(side * x) for x in dict.fromkeys(scales) for side in (1, -1))
+            return any(equality.is_zero(wanted - multiple) for multiple in multiples)
+    return False
+
+
+def _numbers_in(matrix: Matrix) -> list[Rational]:
+    return [number for coefficient in matrix.terms.values() for number in coefficient.terms.values()]
 
 
 def _equality(difference: Matrix) -> str | None:
