@@ -14,7 +14,7 @@ import numpy as np
 from derive.checking.evaluation import Budget
 from derive.checking.sampling import Instance, Mood, Sampler, awkwardness
 from derive.expr import Derivative, Expr, Givens, Node, Reduce, Shape, Symbol, Zero, primitive, sizes_in, walk
-from numeric.exact import PRECISIONS, NoValue, precision
+from numeric.exact import PRECISIONS, Matrix, NoValue, precision
 from numeric.exact.families import Source
 from numeric.exact.matrices import fraction, matrix, middle, rational, shape_of
 
@@ -25,22 +25,35 @@ _MOST_SMALLER_CASES = 150
 
 
 class Recipe(NamedTuple):
-    """Numbers in a mood, then scaled. Powers of 2 keep them exact as floats, and so keep a low rank low."""
+    """Numbers in a mood, then scaled. Binary fractions keep them exact as floats, and so keep a low rank low."""
 
     mood: Mood
     arrays: Fraction = Fraction(1)
     scalars: Fraction = Fraction(1)
+    last_columns: Fraction = Fraction(1)
+
+    def scaled(self, symbol: Symbol, value: Matrix) -> Matrix:
+        if symbol.shape.is_scalar:
+            return value * rational(self.scalars)
+        rows = [[*row[:-1], row[-1] * rational(self.last_columns)] for row in value.tolist()]
+        graded = matrix(*shape_of(value), [x for row in rows for x in row])
+        return (value if symbol.shape.is_vector else graded) * rational(self.arrays)
 
 
 SIMPLEST = Recipe(Mood.TINY)
 RECIPES = (
     Recipe(Mood.GENERIC, Fraction(1, 4), Fraction(1, 8)),
     Recipe(Mood.DEGENERATE, scalars=Fraction(3, 4)),
-    Recipe(Mood.GENERIC, Fraction(1, 8), Fraction(16)),
+    Recipe(Mood.GENERIC, Fraction(127, 1024), Fraction(16)),
     Recipe(Mood.FRACTIONS),
     Recipe(Mood.GENERIC, Fraction(1, 4), Fraction(1, 512)),
     Recipe(Mood.DEGENERATE, Fraction(1, 2), Fraction(3)),
     Recipe(Mood.GENERIC, Fraction(2)),
+)
+_EXTREMES = (
+    Recipe(Mood.GENERIC, Fraction(1, 2**13), Fraction(1, 2**13)),
+    Recipe(Mood.GENERIC, Fraction(2**8), Fraction(2**8)),
+    Recipe(Mood.GENERIC, last_columns=Fraction(1, 2**11)),
 )
 
 
@@ -70,11 +83,10 @@ class Cases:
                 drawn = self.sampler.draw(source, budget, sizes)
                 if drawn is not None and source.mood.is_curious and _has_tiny_entry(drawn):
                     drawn = self.sampler.draw(source.in_mood(Mood.GENERIC), budget, sizes)
-                if drawn is None or recipe.arrays == recipe.scalars == 1:
+                if drawn is None or recipe == Recipe(recipe.mood):
                     return drawn
                 # The sampler keeps a scaled value only where it still meets the givens.
-                scales = {s: recipe.scalars if s.shape.is_scalar else recipe.arrays for s in self.sampler.reals}
-                wishes = {s: drawn.values[s] * rational(scale) for s, scale in scales.items() if not s.integer}
+                wishes = {s: recipe.scaled(s, drawn.values[s]) for s in self.sampler.reals if not s.integer}
                 near = replace(drawn, values={**drawn.values, **wishes})
                 return self.sampler.draw(source, budget, {**sizes, **drawn.sizes}, near) or drawn
         except NoValue:
@@ -91,6 +103,11 @@ class Cases:
         for count in self.counts[:4]:
             draws.append(({**dict.fromkeys(self.letters, 2), count: 0}, RECIPES[0]))
         return filter(None, (self.draw(sizes, recipe, random) for sizes, recipe in draws))
+
+    def extreme(self, random: Random) -> Iterator[Instance]:
+        """Very small values, very large ones, and matrices close to singular: where clips and cut-offs act."""
+        sizes = dict.fromkeys(self.letters, 2)
+        return filter(None, (self.draw(sizes, recipe, random) for recipe in 2 * _EXTREMES if self.sampler.reals))
 
     def smaller_than(self, instance: Instance, random: Random) -> Iterator[Instance]:
         """Small whole numbers, from the smallest sizes up to those of `instance`."""

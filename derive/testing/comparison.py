@@ -37,21 +37,26 @@ class Comparison:
         if not 0 <= rtol < 1:
             raise DeriveError(f"rtol must be at least 0 and below 1, not {rtol}")
         random = Random(seed)
-        trials = list(run(self.subject, self.reference, self.cases.varied(random), self.givens))
-        epsilon = epsilon_of(trials)
-        judge = Judge(self.reference, epsilon, rtol)
+        trials = list(self._trials(self.cases.varied(random)))
+        judge = Judge(self.reference, epsilon_of(trials), rtol)
         if failures := judge.failures(trials):
-            simplest = self._simplest(failures, judge, random)
-            return describe_failure(
-                self.subject, self.target, simplest, self.cases.letters, self._hints(failures, trials)
-            )
+            return self._described(self._simplest(failures, judge, random), self._hints(failures, trials))
         if not judge.has_decided(trials, _FEWEST_DECISIVE_TRIALS):
             return (
                 f"{self.subject.name} could not be tested against {self.target}: too few inputs were found that meet "
                 "the givens, are small enough for exact arithmetic (write sizes as letters), and at which that is "
                 "defined and well-conditioned"
             )
+        if judge.can_judge_extremes:
+            for trial in filter(judge.is_grossly_wrong, self._trials(self.cases.extreme(random))):
+                return self._described(trial, [slips.AT_EXTREMES])
         return None
+
+    def _trials(self, instances: Iterable[Instance | None]) -> Iterator[Trial]:
+        return run(self.subject, self.reference, filter(None, instances), self.givens)
+
+    def _described(self, trial: Trial, hints: Iterable[str]) -> str:
+        return describe_failure(self.subject, self.target, trial, self.cases.letters, hints)
 
     def _hints(self, failures: list[Trial], trials: list[Trial]) -> Iterator[str]:
         """What the function computes instead, and when it does."""
@@ -65,8 +70,9 @@ class Comparison:
         kind = judge.judge(best)
 
         def first_failure(instances: Iterable[Instance | None]) -> Trial:
-            trials = run(self.subject, self.reference, filter(None, instances), self.givens)
-            return next((trial for trial in trials if trial.scale and judge.judge(trial) == kind), best)
+            return next(
+                (trial for trial in self._trials(instances) if trial.scale and judge.judge(trial) == kind), best
+            )
 
         best = first_failure(self.cases.smaller_than(best.instance, random))
         sizes = {symbol: len(best.instance.values[symbol].entries()) for symbol in self.cases.sampler.reals}

@@ -15,6 +15,8 @@ from derive.testing.trials import Trial
 _MOST_EDITS, _MOST_NODES_EDITED = 250, 4_000
 _CLOSE = 1e-4
 
+AT_EXTREMES = "it failed only at very small or large values, or close to singular (a clip or a cut-off?)"
+
 
 def _matches(got: np.ndarray, other: np.ndarray | None) -> bool:
     if other is None or got.shape != other.shape:

@@ -12,12 +12,13 @@ import numpy as np
 from derive.checking.sampling import Instance
 from derive.expr import Givens
 from derive.testing.parameters import Outcome, Subject
-from derive.testing.references import Reference, arguments_at
+from derive.testing.references import ExactFormula, Reference, arguments_at
 from numeric.exact import NoValue
 
 _HOPELESS = 1e-2
 """Where the tolerance is this share of the result, correct code may do anything, such as find a matrix singular."""
 _DECISIVE = 5e-4
+_GROSS = 1e-2
 _UNDERFLOW = 1e-30
 _JUMP = 1e11
 """A condition number above this is a discontinuity: of a rank, a pseudoinverse, a sign."""
@@ -60,11 +61,12 @@ def run(subject: Subject, reference: Reference, instances: Iterable[Instance], g
 
 
 def epsilon_of(trials: list[Trial]) -> float:
-    """The precision in which results were computed. Floats that all fit in 32 bits were computed in 32 bits."""
+    """The precision in which results were computed. Fractions that all fit in 32 bits were computed in 32 bits."""
     arrays = [trial.outcome.value for trial in trials if trial.outcome.value is not None]
     with np.errstate(all="ignore"):
         is_single = all(np.array_equal(array, array.astype(np.float32), equal_nan=True) for array in arrays)
-    types = [np.float32 if arrays and is_single else np.float64, *(array.dtype for array in arrays)]
+        is_whole = not any((array % 1).any() for array in arrays)
+    types = [np.float32 if is_single and not is_whole else np.float64, *(array.dtype for array in arrays)]
     types += [trial.expected.dtype for trial in trials]
     return max(float(np.finfo(dtype).eps) for dtype in types)
 
@@ -108,6 +110,15 @@ class Judge:
             return judged["wrong"]
         survived = [t for t in judged["right"] if t.scale and _is_jump(self.reference.sensitivity(t.instance), t.scale)]
         return judged["wrong"] + (jumps if len(jumps) > len(survived) else [])
+
+    @property
+    def can_judge_extremes(self) -> bool:
+        """Single precision, an iterative method and a second function may each lose all their digits there."""
+        return self.epsilon <= np.finfo(float).eps and not self.rtol and isinstance(self.reference, ExactFormula)
+
+    def is_grossly_wrong(self, trial: Trial) -> bool:
+        """At extreme inputs correct code may overflow, or lose digits in steps that the formula does not have."""
+        return 0 < _GROSS * trial.scale < trial.error < math.inf and self.judge(trial) == "wrong"
 
     def has_decided(self, trials: list[Trial], fewest: int) -> bool:
         """Whether this many trials would have shown a small error."""

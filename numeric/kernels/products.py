@@ -76,6 +76,8 @@ def cheapest_order(factors: tuple[Any, ...]) -> Any:
 
     @cache
     def plan(i: int, j: int) -> tuple[int, int]:
+        if len(set(sizes[i : j + 1])) == 1:  # Every order of square factors costs the same.
+            return (j - i - 1) * sizes[i] ** 3, i + 1
         splits = ((plan(i, k)[0] + plan(k, j)[0] + sizes[i] * sizes[k] * sizes[j], k) for k in range(i + 1, j))
         return min(splits, default=(0, i))
 

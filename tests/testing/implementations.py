@@ -63,6 +63,7 @@ RANK_ONE = Spec("(A + u v^T)^{-1}", [*SQUARE, "A invertible"])
 TRACE = Spec(r"\operatorname{tr}(A B)", SQUARE)
 SHRINK = Spec(r"\operatorname{sign}(w) \odot \max(\operatorname{abs}(w) - \lambda, 0)", DATA)
 L1 = Spec(r"\|w\|_1", DATA)
+DIRECTION = Spec(r"w / \|w\|", DATA)
 COUNT = Spec(r"\binom{d + M}{M}", [r"d, M \in \mathbb{N}"])
 
 
@@ -165,6 +166,7 @@ CORRECT = {
     "Sherman-Morrison": (RANK_ONE, sherman_morrison),
     "trace": (TRACE, lambda A, B: (A * B.T).sum()),
     "soft threshold": (SHRINK, lambda w, lam: w - np.clip(w, -lam, lam)),
+    "direction, with a guard": (DIRECTION, lambda w: w / (norm(w) + 1e-12)),
     "count": (COUNT, lambda d, M: comb(d + M, d)),
 }
 
@@ -212,5 +214,9 @@ BUGGY = {
     "negative values forgotten": (SHRINK, lambda w, lam: np.maximum(w - lam, 0)),
     "NaN at zero": (L1, lambda w: np.sum(w**2 / np.abs(w))),
     "off by one": (COUNT, lambda d, M: comb(d + M, d) - (M > 2)),
+    "large values clipped": (L1, lambda w: np.abs(w.clip(-100, 100)).sum()),
+    "small values dropped": (L1, lambda w: np.abs(w[np.abs(w) > 1e-3]).sum()),
+    "rounded to six decimals": (L1, lambda w: np.abs(w.round(6)).sum()),
+    "rank cut off": (SHORTEST, lambda X, y: pinv(X, rtol=1e-3) @ y),
     "nothing returned": (L1, lambda w: None),
 }

@@ -52,6 +52,7 @@ def test_a_planted_bug_is_caught(name):
         ("wrong only at low rank", "raised LinAlgError at implementations.py"),
         ("argument changed", "changed its argument X"),
         ("NaN at zero", "got:      nan"),
+        ("rank cut off", "a clip or a cut-off"),
         ("nothing returned", "returned NoneType"),
     ],
 )
