@@ -9,11 +9,22 @@ def _words(alternatives: str) -> re.Pattern[str]:
 
 CONDITION = _words(
     r"if|iff|unless|suppose|assum\w+|such that|so that|satisf\w+|solv\w+|requir\w+|constraint|condition|subject to"
-    r"|when(?:ever)?|whether|approx\w*|holds? only|set|setting"
+    r"|when(?:ever)?|whether|approx\w*|holds? only|set|setting|provided|commut\w+|equality holds|only (?:at|for|in)"
+    r"|(?:we|is|are) (?:call(?:ed)?|say|said)"
 )
-AIM = _words("must|need|want|equation|find")
+AIM = _words("must|need|want|equation|find|system|curve|boundary|property")
 """These often announce a condition, and also an identity."""
-DENIAL = _words(r"not|never|wrong\w*|incorrect\w*|false|mistake\w*|tempt\w+|fallac\w+|naive\w*|erroneous\w*")
+QUALIFIED = re.compile(
+    r"^\W*(?:for|with|since|because|at|in|over|under|treating|to first)\b"
+    r"(?! (?:any|all|every|each|two|example|instance|general|particular|fact|other|addition)\b)"
+)
+"""A sentence that opens in this way may hold an assumption in words: "for an involution", "at the optimum"."""
+DENIAL = _words(
+    r"not|never|wrong\w*|incorrect\w*|false|mistake\w*|tempt\w+|fallac\w+|naive\w*|erroneous\w*|common error|fails?"
+    r"|disprove|counter.?example|is it true|which of"
+)
+LATER_DENIAL = re.compile(r"\W*(?:(?:but|however),? )?(?:this|that|which) is (?:false|wrong|incorrect|not true)")
+"""At the start of the next sentence."""
 MAIN_CLAUSE = re.compile(r"\b(?:then|we (?:have|get|obtain|see)|it follows|gives|yields)\b|,(?= ?$)")
 """In "if A is invertible, then …" the formula is no part of the condition."""
 INFERENCE = _words(r"impl\w+|so|thus|hence|therefore|giv(?:es?|ing)|get|yield\w*|obtain|rearrang\w+|simplif\w+|solving")

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from derive.lint.documents.tex import Token
 from derive.lint.following import cues
 from derive.lint.following.places import Place
-from derive.lint.formulas.chains import Chain
+from derive.lint.formulas.chains import ARROW, Chain
 from derive.lint.formulas.sides import Side
 from derive.lint.formulas.tidying import RELATIONS
 
@@ -85,8 +86,14 @@ class Link(NamedTuple):
 
     @property
     def is_denied(self) -> bool:
-        return bool(cues.DENIAL.search(self.clause))
+        return bool(cues.DENIAL.search(self.clause) or cues.LATER_DENIAL.match(self.place.after.lower()))
+
+    @property
+    def is_premise(self) -> bool:
+        """An arrow follows it."""
+        return any(chain is self.chain and after.opening == ARROW for chain, after in pairwise(self.place.chains))
 
     @property
     def is_stated_as_condition(self) -> bool:
-        return bool(cues.CONDITION.search(self.clause) or cues.DENIAL.search(self.words))
+        is_denied = self.is_denied or cues.DENIAL.search(self.words)
+        return bool(cues.CONDITION.search(self.clause) or is_denied or self.is_premise)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from derive.expr import Derivative
 from derive.expr.plain import plain
@@ -91,13 +92,23 @@ def _as_a_whole(link: Link, known: Knowledge) -> Outcome:
     if trial.statement is None or shapes.squared(trial, known):
         outcome = misfits.unfit(link, trial, known)
         is_firm = outcome.status == "ill-formed" and not shapes.may_reuse_names(trial, known)
-        return outcome if is_firm else _on_its_own(link, known, outcome)
+        outcome = outcome if is_firm else _on_its_own(link, known, outcome)
+        return _without_shapes(link, known) or outcome if outcome.status == "skipped" else outcome
     observing.from_use(known, trial.statement, trial.facts, link.line)
     if trial.hides_dependence:
         variable = next(node.variable for node in trial.nodes if isinstance(node, Derivative))
         return skipped(f"nothing says how its symbols depend on {plain(variable)}; define them in a given")
+    if trial.undecided and (outcome := _without_shapes(link, known)):
+        return outcome
     outcome = differing(link, trial, known)
     return outcome if outcome.status in ALARMS else _without_older_definitions(link, trial, known) or outcome
+
+
+def _without_shapes(link: Link, known: Knowledge) -> Outcome | None:
+    """A shape may be out of date while the definitions still hold."""
+    trial = trial_of(link.claim, replace(known, shapes={}))
+    verdict = trial.statement and not shapes.squared(trial, known) and trial.holding
+    return holding(verdict, verdict.message, trial.facts) if verdict else None
 
 
 def _without_older_definitions(link: Link, trial: Trial, known: Knowledge) -> Outcome | None:

@@ -76,8 +76,8 @@ def on_sizes(trial: Trial) -> Iterator[Concession]:
     numbers = [symbol for symbol in claim.symbols if symbol.shape.is_scalar and symbol.name in "nmdpkrNMDK"]
     for size in (size for size in sizes_in(claim) if size.name not in stated):
         for number in (number for number in numbers if number.name != size.name):
-            reason = f"it holds if {number.name} is the size of its matrices; declare their shapes in a given"
-            yield Concession(reason, trial.supposing(f"{number.name} = {size.name}"))
+            if (sized := trial.supposing(f"{number.name} = {size.name}")).passing:
+                yield Concession(f"it holds if {number.name} is the size of its matrices; declare their shapes", sized)
 
 
 def on_bars(trial: Trial) -> Iterator[Concession]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from derive.expr import Shape
 from derive.expr.plain import plain
@@ -12,7 +12,7 @@ from derive.lint.following.knowledge import DATA_MATRICES, Fact, Knowledge
 from derive.lint.following.observing import matrices_in_gram_inverses
 from derive.lint.following.places import Place
 from derive.lint.formulas.dots import Outline
-from derive.lint.formulas.names import Mention, has_derivative, head_of, is_number, mentions, rewritten, varied
+from derive.lint.formulas.names import Mention, has_derivative, head_of, is_number, keys_of, mentions, rewritten, varied
 from derive.lint.formulas.sides import STAND_IN, stand_in
 from derive.lint.judging.outcome import Outcome, cited, skipped
 from derive.lint.judging.trials import SLIPS_OF_SHAPE, Trial, alone_and_together, described
@@ -27,6 +27,8 @@ _REUSED = "it fits if a symbol is reused with another shape"
 _JOINED = re.compile(r"\[[^\[\]]*[;,][^\[\]]*\]|^(?:\\left)?\([^()]*,[^()]*\)$")
 _PARTITIONED = re.compile(r"\\begin\{(?:\w*matrix|array)\}.*_")
 _BRACKETED = re.compile(r"(?:\\left)?\((.*?)(?:\\right)?\)")
+_SPELLED_PRODUCT = re.compile(r"(?<![\^_{])\*|\\(?:cdot|ast)\b")
+_APART = re.compile(r"[=+()]")
 _BARE_GRADIENT = re.compile(r"\\nabla ?[A-Za-z]")
 _PRIME = re.compile(r"'|\^\{?\\prime\}?")
 
@@ -124,7 +126,7 @@ def _excuse(trial: Trial, clash: re.Match[str], known: Knowledge, place: Place) 
         return "the text says so itself"
     if loose := _loose_notation(trial, clash):
         return loose
-    if equal := _equal_sizes(trial, clash):
+    if equal := _equal_sizes(trial, clash, known):
         return f"it fits given {equal}"
     named = mentions(trial.claim)
     if calls := [m for m in named if m.brackets and (m.key in known.functions or _looks_called(m, trial))]:
@@ -155,13 +157,14 @@ def _is_general_law(trial: Trial, known: Knowledge, place: Place) -> bool:
     return fits and not (place.is_display and fitting_transposes(trial, known))
 
 
-def _equal_sizes(trial: Trial, clash: re.Match[str]) -> str:
+def _equal_sizes(trial: Trial, clash: re.Match[str], known: Knowledge) -> str:
     """A size letter may be another size, unless they are the two sides of a matrix here, or a slip explains more."""
     may_be_square = _may_be_square(trial, clash)
-    declared = [fact.text.partition(r"\in")[2] for fact in trial.facts if r"\in" in fact.text]
-    sides = [{mention.spelling for mention in mentions(space)} for space in declared]
+    sides = [set(_SIZE.findall(fact.text.rpartition("^")[2])) for fact in trial.facts if r"\in" in fact.text]
     sizes = dict.fromkeys(_SIZE.findall(f"{clash['one']} {clash.groupdict().get('other', '')}"))
     for one, other in combinations(sorted(sizes, key=str.isdigit), 2):
+        if any(set(keys_of(fact.text)) == {one, other} for fact in (*known.passing, *known.conditions)):
+            return f"{one} = {other}"
         if one.isalpha() and (may_be_square or not any({one, other} <= pair for pair in sides)):
             merged = [fact._replace(text=_renamed_size(fact.text, one, other)) for fact in trial.facts]
             if Trial(_renamed_size(trial.claim, one, other), merged).statement and not trial.mend(SLIPS_OF_SHAPE):
@@ -170,9 +173,15 @@ def _equal_sizes(trial: Trial, clash: re.Match[str]) -> str:
 
 
 def _may_be_square(trial: Trial, clash: re.Match[str]) -> bool:
-    """Who inverts an m×n matrix A speaks of the case m = n, unless A holds data or the formula has (AᵀA)⁻¹ too."""
+    """Who inverts an m×n matrix A speaks of the case m = n, unless A holds data or stands beside its transpose."""
     name = head_of(clash["first"]) if clash.re is _NEED else None
-    return name is not None and name.key not in (*DATA_MATRICES, *matrices_in_gram_inverses(trial.claim))
+    if name is None or name.key in (*DATA_MATRICES, *matrices_in_gram_inverses(trial.claim)):
+        return False
+    return not any(
+        one.key == other.key == name.key and one.is_transposed != other.is_transposed
+        for one, other in pairwise(mentions(trial.claim))
+        if not _APART.search(trial.claim, one.span.stop, other.span.start)
+    )
 
 
 def _renamed_size(text: str, old: str, new: str) -> str:
@@ -189,7 +198,9 @@ def _loose_notation(trial: Trial, clash: re.Match[str]) -> str:
         if (inside := _BRACKETED.fullmatch(clash["second"])) and head_of(inside[1]):
             return "one name in brackets may be an argument"
         is_square = clash["first"] == clash["second"] and clash["first"].endswith(")")
-        return "the product may be meant entry by entry" if kinds[0] == kinds[1] != "matrix" and not is_square else ""
+        has_sign = _SPELLED_PRODUCT.search(trial.claim) and shapes[0] == shapes[1] and clash["first"] != clash["second"]
+        is_entrywise = has_sign or (kinds[0] == kinds[1] != "matrix" and not is_square)
+        return "the product may be meant entry by entry" if is_entrywise else ""
     if "added" in problem:
         return "the smaller one may be broadcast" if kinds[0] != kinds[1] else ""
     if "equal" in problem:

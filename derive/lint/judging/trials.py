@@ -139,6 +139,11 @@ class Trial:
         verdicts = (_judged(*reading) for reading in readings if self.is_testable or prove(*reading))
         return next(filter(None, verdicts), None)
 
+    @property
+    def has_proof(self) -> bool:
+        """It may have one though no sample meets the facts."""
+        return any(prove(*reading) for reading in self.survivors)
+
     @cached_property
     def holding_in_samples(self) -> Verdict | None:
         """The same, with or without a proof."""

@@ -44,7 +44,7 @@ def differing(link: Link, trial: Trial, known: Knowledge) -> Outcome:
     if mend is None or _may_be_meant(mend, link, trial, known):
         if reason := _doubt(link, trial, known) or concessions.first_that_holds(concessions.on_vectors(trial)):
             return skipped(reason)
-    if (mend is None or link.is_alone) and (reason := _earlier_condition(trial, known)):
+    if reason := _earlier_condition(trial, known, needs_proof=mend is not None and not link.is_alone):
         return skipped(reason)
     return trial.alarm(mend)
 
@@ -163,11 +163,12 @@ def _has_moment(trial: Trial) -> bool:
     return any(isinstance(node, Expectation) for node in walk(primitive(trial.relation)))
 
 
-def _earlier_condition(trial: Trial, known: Knowledge) -> str:
+def _earlier_condition(trial: Trial, known: Knowledge, *, needs_proof: bool = False) -> str:
+    """A condition excuses a link unless samples refute it even so. A step that one edit mends needs more than that."""
     conditions = known.conditions_for(trial.claim, trial.facts)
     for chosen in alone_and_together(conditions):
         under = trial.adding(*chosen)
-        if under.dropped or not under.statement or under.survivors:
+        if under.has_proof if needs_proof else under.dropped or not under.statement or under.survivors:
             return f"it may rest on the condition on line {chosen[0].line}"
     return ""
 
@@ -194,6 +195,7 @@ def _doubt(link: Link, trial: Trial, known: Knowledge) -> str:
     if trial.dropped or any(":=" in given for given in trial.readings[0][1].assumed):
         return "it fails under a guess at the notation; declare its symbols in a given"
     is_lone_equation = link.is_alone and not has_derivative(trial.claim)
-    if link.remarks or (is_lone_equation and cues.AIM.search(link.clause)):
+    is_qualified = link.is_alone and cues.QUALIFIED.match(link.place.lead_in)
+    if link.remarks or is_qualified or (is_lone_equation and cues.AIM.search(link.clause)):
         return "it does not hold in general, so it may be a condition, or rest on one; add that as a given"
     return ""
