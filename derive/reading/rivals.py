@@ -34,8 +34,8 @@ class Rival(NamedTuple):
 
 def rival_readings(text: str, given: Sequence[str], first: Statement | Misfit) -> Iterator[Rival]:
     """The readings that fit when some guesses of the first one are reversed, fewest first."""
-    may_stretch = isinstance(first, Misfit)
-    pending = deque((guess,) for guess in first.guesses if may_stretch or guess.standing != "stretch")
+    barred = "narrowing" if isinstance(first, Misfit) else "stretch"
+    pending = deque((guess,) for guess in first.guesses if guess.standing != barred)
     seen = set(map(frozenset, pending))
     for _ in range(min(limits.READINGS, 1 + limits.RIVAL_CHARACTERS // sum(map(len, (text, *given))))):
         if not pending:
@@ -49,7 +49,7 @@ def rival_readings(text: str, given: Sequence[str], first: Statement | Misfit) -
         except DeriveError as error:
             further = error.guesses if isinstance(error, Misfit) else ()
         for guess in further:
-            if (may_stretch or guess.standing != "stretch") and frozenset(more := (*made, guess)) not in seen:
+            if guess.standing != barred and frozenset(more := (*made, guess)) not in seen:
                 seen.add(frozenset(more))
                 pending.append(more)
 

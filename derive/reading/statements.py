@@ -15,11 +15,12 @@ from derive.expr import (
     latex,
 )
 from derive.reading.meaning.claims.givens import Clause, clauses_of, with_implied_for
-from derive.reading.meaning.claims.labels import without_labels
+from derive.reading.meaning.claims.labels import without_definitions, without_labels
 from derive.reading.meaning.claims.relations import Link, claims_of, links_of
 from derive.reading.meaning.guessing import unspecified
 from derive.reading.meaning.guessing.unspecified import Undefined
 from derive.reading.meaning.names import families
+from derive.reading.meaning.state import fitting
 from derive.reading.meaning.state.choices import Guess
 from derive.reading.meaning.state.scope import Definition
 from derive.reading.setting import Attempt, Given, parsed, readings, several
@@ -70,12 +71,14 @@ def read_claim(
     return replace(first, alternatives=tuple(distinct.values())) if distinct else first
 
 
-def read_expression(formula: Any, given: Given = (), *, wrt: Any = (), subject_to: Any = ()) -> Formula:
-    """One expression, with the symbols that `wrt` names and the constraints on them."""
+def read_expression(
+    formula: Any, given: Given = (), *, wrt: Any = (), subject_to: Any = (), scalar: bool = False
+) -> Formula:
+    """One expression, with the symbols that `wrt` names and the constraints on them. With `scalar`, it must be one."""
     parts = [as_text(part) for part in (formula, *several(wrt), *several(subject_to))]
     setting, sources = parsed([text for text, _ in parts], given, [text for _, carried in parts for text in carried])
     count = 1 + len(several(wrt))
-    first, *others = readings(setting, sources, partial(_formula, sources[1:count], sources[count:]))
+    first, *others = readings(setting, sources, partial(_formula, sources[1:count], sources[count:], scalar))
     for other in others:
         if (other.expr, other.constraints, other.givens) != (first.expr, first.constraints, first.givens):
             both = f"{latex(first.expr)} or {latex(other.expr)}" if other.expr is not first.expr else "two things"
@@ -110,7 +113,8 @@ def _statement(node: Syntax, undefined: Sequence[Undefined], attempt: Attempt) -
     for fault in undefined:
         unspecified.declare(at, fault)
     chains = sy.listed(node) if all(isinstance(item, sy.Chain) and "=" in item.signs for item in node.parts) else [node]
-    links = [link for each in chains for link in links_of(at, without_labels(at, each, is_named=len(chains) > 1))]
+    lines = without_definitions(at, chains) if chains[1:] else chains
+    links = [link for each in lines for link in links_of(at, without_labels(at, each, is_named=len(chains) > 1))]
     if not links:
         raise at.refusal("there is no relation here, such as = or ≤", node)
     claims, givens, undeclared = attempt.settled([link.claim for link in links])
@@ -118,9 +122,11 @@ def _statement(node: Syntax, undefined: Sequence[Undefined], attempt: Attempt) -
     return Statement(at.source.text, settled, givens, (), undeclared, at.choices.open_guesses())
 
 
-def _formula(variables: Sequence[Source], constraints: Sequence[Source], attempt: Attempt) -> Formula:
+def _formula(variables: Sequence[Source], constraints: Sequence[Source], is_scalar: bool, attempt: Attempt) -> Formula:
     at = attempt.at
     expr = at.read(at.source.tree)
+    if is_scalar:
+        expr = fitting.scalar(at, fitting.Piece(expr, at.source.tree), "this")
     symbols = []
     for source in variables:
         inside = replace(at, source=source)

@@ -1,4 +1,4 @@
-"""What stands apart, in round brackets, at the end of a line: an equation's number, or a condition."""
+"""What stands apart, in round brackets, at the end of a line: an equation's number, a title or a condition."""
 
 import re
 
@@ -6,6 +6,7 @@ from derive.reading.text.arguments import refusal
 from derive.reading.text.scanner import Token
 
 _NUMBER = re.compile(r"(?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?|\*+|[ivx]+")
+_CONDITION = re.compile(r"\b(?:assum|suppos|unless|under|only|except|since|because)", re.IGNORECASE)
 
 
 def with_remarks(text: str, tokens: list[Token]) -> list[Token]:
@@ -24,14 +25,20 @@ def with_remarks(text: str, tokens: list[Token]) -> list[Token]:
         if any(token.type in ("RELATION", "PROPERTY") for token in inside):
             word = "as" if any(token.text == "→" for token in inside) else "where"
             conditions += [opening._replace(type="SEPARATOR", text=word), *inside[inside[0].type == "SEPARATOR" :]]
-        elif not _NUMBER.fullmatch(
-            "".join(token.text for token in inside if token.type not in ("SCRIPT", "BEGIN", "END"))
-        ):
+        elif not _says_nothing([token for token in inside if token.type not in ("SCRIPT", "BEGIN", "END")]):
             raise refusal("this may be a remark or a factor; remove it, or the space before it", text, opening)
         while out and (out[-1][:2] in _GAPS or out[-1][:2] in _PUNCTUATION):
             out.pop()
         place = stop
     return out + conditions
+
+
+def _says_nothing(remark: list[Token]) -> bool:
+    """A number does not bear on the claim, nor does a name for the step, such as "outer product"."""
+    words = [token.text for token in remark if token.type in ("NAME", "WORD")]
+    is_prose = all(token.font == "text" and token.type != "SEPARATOR" for token in remark)
+    is_title = is_prose and any(len(word) > 2 for word in words) and not _CONDITION.search(" ".join(words))
+    return is_title or bool(_NUMBER.fullmatch("".join(token.text for token in remark)))
 
 
 _GAPS = (("BREAK", "gap"), ("BREAK", "&"))

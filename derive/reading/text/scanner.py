@@ -262,7 +262,7 @@ class _Scanner:
         if whole and not set(run) <= set("ijkl"):
             return [("NAME", run, len(run))]
         word = run.rstrip(string.ascii_uppercase)
-        if word in ("tr", "det", "rank", "vec") and not all(letter in self.names for letter in word):
+        if word in ("tr", "Tr", "det", "rank", "vec") and not all(letter in self.names for letter in word):
             return [(*WORDS[word], len(word)), *_letters(run[len(word) :])]
         stem, accent = run[:-3], run[-3:]
         if accent in spelling.SUFFIX_ACCENTS and (len(stem) == 1 or stem in _SPELLED_GREEK):

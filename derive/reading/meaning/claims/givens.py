@@ -285,7 +285,8 @@ def _definition(at: Context, head: Syntax, body: Syntax) -> Definition | None:
     keys = sy.keys_in(body)
     used = INDEX_LETTERS.union(at.usage().indices if "e" in keys and sy.script_of(head, "_") else ()).intersection(keys)
     if family := indices_of(parts[0], used):
-        if all(index.key in "ij" or not _are_steps(family[0], index, body) for index in family[1]):
+        others = [index for index in family[1] if index.key not in "ij"]
+        if not any(_are_steps(family[0], i, body) or at.falls_back(f"{i.key} only tells names apart") for i in others):
             return Definition(*family, tuple(parameters), body, at.source)
     name = name_of(parts[0]) or _variance_name(at, parts[0], body)
     return Definition(name, (), tuple(parameters), body, at.source, frozenset(squared)) if name else None

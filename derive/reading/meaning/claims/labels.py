@@ -1,6 +1,6 @@
 """Labels: the p of p = … = …, which only names what follows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.expr import Named
@@ -18,6 +18,33 @@ _CONSTANTS = ("I", "e", r"\pi")
 _FUNCTIONS = ("E", r"\sigma", r"\lambda_max", r"\lambda_min", r"\sigma_max", r"\sigma_min")
 
 
+def without_definitions(at: Context, chains: Sequence[Syntax]) -> Iterator[Syntax]:
+    """The lines of a display that claim something. One such as Sₓₓ = Σ(xᵢ − x̄)² only names a value for the others."""
+    is_claimed = any(
+        isinstance(chain, sy.Chain) and (chain.items[2:] or not name_of(chain.items[0])) for chain in chains
+    )
+    for chain in chains:
+        if (
+            is_claimed
+            and isinstance(chain, sy.Chain)
+            and len(chain.items) == 2
+            and is_label(at, chain)
+            and (named := _named(at, chain))
+        ):
+            at.scope.assumed.append(named)
+        else:
+            yield chain
+
+
+def _named(at: Context, chain: sy.Chain) -> Named | None:
+    """Let the name that opens this chain stand for its next side."""
+    name = name_of(chain.items[0])
+    if name is None or open_indices(at, chain.items[0]):
+        return None
+    named = at.scope.values[key_of(name)] = Named(name.spelling, (), (), at.read(chain.items[1]))
+    return named
+
+
 def without_labels(at: Context, node: Syntax, *, is_named: bool) -> Syntax:
     """The chain without the name that opens it, or that a ≜ gives to its end.
 
@@ -28,8 +55,8 @@ def without_labels(at: Context, node: Syntax, *, is_named: bool) -> Syntax:
             node = node.cut(0, -1)
     if not (isinstance(node, sy.Chain) and node.items[2:] and is_label(at, node)):
         return node
-    if is_named and (name := name_of(node.items[0])) and not open_indices(at, node.items[0]):
-        at.scope.values[key_of(name)] = Named(name.spelling, (), (), at.read(node.items[1]))
+    if is_named:
+        _named(at, node)
     return without_labels(at, node.cut(1), is_named=is_named)
 
 

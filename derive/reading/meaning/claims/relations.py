@@ -29,6 +29,7 @@ from derive.expr.claims import SEMIDEFINITE_SIGNS
 from derive.reading.meaning.claims.declarations import require_shape
 from derive.reading.meaning.claims.words import said_by_space, said_of
 from derive.reading.meaning.formulas.atoms import or_infinity
+from derive.reading.meaning.guessing.letters import COUNT_LETTERS
 from derive.reading.meaning.state.context import Context
 from derive.reading.meaning.state.fitting import Piece, alike, filled, piece, scalar, square, stretch
 from derive.reading.text import syntax as sy
@@ -188,9 +189,13 @@ def _asymptotic(at: Context, node: sy.Listing) -> list[Link]:
 
 
 def _chain(at: Context, node: sy.Chain) -> list[Link]:
-    if node.signs == ("", "∈") and isinstance(domain := sy.unscripted(node.items[1])[0], sy.Fenced):
+    if node.signs[-1] == "∈" and isinstance(domain := sy.unscripted(node.items[-1])[0], sy.Fenced):
         if isinstance(domain.body, sy.Listing):
-            return [Link(claim, node.span) for claim in within(at, piece(at, node.items[0]), domain)]
+            links = links_of(at, node.cut(0, -1)) if node.items[2:] else []
+            member = piece(at, node.items[-2])
+            return links + [Link(claim, node.cut(-2).span) for claim in within(at, member, domain)]
+    if node.signs == ("", "∼") and (growing := _only_count(node)):
+        return _asymptotic(at, sy.Listing(node.start, node.end, (node, growing), ("", "as")))
     if node.signs[-1] == "∈" and sy.flat(sy.unscripted(node.items[-1])[0]) in ("R", "S"):
         return _membership(at, node)
     if node.signs == ("", "=") and (size := after_plus_minus(node.items[1])):
@@ -211,6 +216,14 @@ def _chain(at: Context, node: sy.Chain) -> list[Link]:
     return [
         Link(related(at, left, sign, right), stretch(left.place, right.place).span) for sign, (left, right) in pairs
     ]
+
+
+def _only_count(node: sy.Chain) -> Syntax | None:
+    """n → ∞, where n is all that a ∼ speaks of."""
+    names = {name.key: name for name in sy.descend(node) if isinstance(name, sy.Name) and name.key not in ("e", r"\pi")}
+    if len(names) != 1 or not names.keys() <= COUNT_LETTERS:
+        return None
+    return sy.Chain(node.start, node.end, (*names.values(), sy.Mark(node.end, node.end, "∞")), ("", "→"))
 
 
 def _membership(at: Context, node: sy.Chain) -> list[Link]:

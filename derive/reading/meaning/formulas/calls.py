@@ -17,6 +17,7 @@ from derive.expr import (
     Factorial,
     Hessian,
     IllFormed,
+    Named,
     Norm,
     SingularValue,
     Symbol,
@@ -28,7 +29,7 @@ from derive.reading.meaning.formulas.functions import applied, is_entrywise, on_
 from derive.reading.meaning.formulas.indicators import indicator
 from derive.reading.meaning.guessing import unspecified
 from derive.reading.meaning.guessing.chance import MOMENTS
-from derive.reading.meaning.guessing.letters import index_letters
+from derive.reading.meaning.guessing.letters import index_letters, is_capital
 from derive.reading.meaning.names import families, indexing
 from derive.reading.meaning.names.definitions import called, tabulated
 from derive.reading.meaning.names.scripts import norm_order, with_scripts
@@ -44,6 +45,7 @@ Reach = tuple[Expr, int]
 Function = Callable[[Sequence[Piece], Syntax], Expr]
 
 _FUNCTION_LETTERS = ("f", "g", "h", r"\phi", r"\psi", r"\ell")
+_FACTOR_LETTERS = (*"abcdkmnxyzw", r"\alpha", r"\beta", r"\gamma", r"\eta", r"\lambda")
 _ORDERS_OF_GROWTH = ("O", "o", r"\mathcal{O}")
 _INVERSES = {"tan": "arctan", "sigmoid": "logit", "logit": "sigmoid"}
 
@@ -232,6 +234,10 @@ def _conventional(at: Context, name: Name, scripts: Sequence[Script], brackets: 
         shape = (matrix := piece(at, arguments[0])).expr.shape
         if not (shape.is_column or shape.is_row) or sy.flat(scripts[0].argument) in ("max", "min"):
             return _spectral(at, name, scripts, matrix)
+    if name.key == r"\kappa" and sy.flat(name if not scripts else scripts[0].argument) in (name.key, "2"):
+        if not (matrix := piece(at, arguments[0])).expr.shape.is_column:
+            largest, least = (_extreme(at, SingularValue, matrix, end) for end in ("max", "min"))
+            return Named(name.spelling, (), (matrix.expr,), largest / least)
     if not scripts and name.key == "C" and len(arguments) == 2:
         return applied(at, "binom", [piece(at, part) for part in arguments], brackets)
     if not scripts and name.key == r"\Gamma" and at.shape(point := at.read(brackets.body)).is_scalar:
@@ -255,7 +261,9 @@ def _conventional(at: Context, name: Name, scripts: Sequence[Script], brackets: 
 def _looks_like_call(at: Context, name: Name, scripts: Sequence[Script], brackets: sy.Fenced) -> bool:
     if brackets.fence != "(" or at.key(name) or name.key in ("I", r"\pi"):
         return False
-    has_arguments = isinstance(brackets.body, sy.Listing | sy.Chain | sy.Numeral) or _is_bare(brackets.body)
+    bodies = [each.body for each in at.usage().called.get(name.key, [brackets])]
+    has_arguments = any(isinstance(body, sy.Listing | sy.Chain | sy.Numeral) or _is_bare(body) for body in bodies)
+    has_arguments |= len(set(map(sy.flat, bodies))) > 1 and name.key not in _FACTOR_LETTERS and not is_capital(name.key)
     is_name = all(script.sign in (*SUBSCRIPTS, "'") or sy.is_mark(script.argument, "*", "·") for script in scripts)
     is_entry = any(len(index_letters(script.argument)) == 2 for script in scripts)
     return is_name and (has_arguments or (letter_of(name) in _FUNCTION_LETTERS and not is_entry))
@@ -269,18 +277,20 @@ def _is_bare(node: Syntax) -> bool:
 
 def _spectral(at: Context, name: Name, scripts: Sequence[Script], matrix: Piece) -> Expr:
     which = next(script for script in scripts if script.sign in SUBSCRIPTS)
-    value = square(at, matrix, "an eigenvalue") if name.key == r"\lambda" else matrix.expr
-    rows, cols = value.shape
-    if sy.flat(which.argument) == "min":
-        position = (
-            size_expr(rows)
-            if rows == cols
-            else applied(at, "min", [Piece(size_expr(s), name) for s in (rows, cols)], name)
-        )
+    kind = Eigenvalue if name.key == r"\lambda" else SingularValue
+    if kind is Eigenvalue:
+        matrix = matrix._replace(expr=square(at, matrix, "an eigenvalue"))
+    if (end := sy.flat(which.argument)) in ("max", "min"):
+        result = _extreme(at, kind, matrix, end)
     else:
-        position = ONE if sy.flat(which.argument) == "max" else index(at, which.argument)
-    result = (Eigenvalue if name.key == r"\lambda" else SingularValue)(value, position)
+        result = kind(matrix.expr, index(at, which.argument))
     return with_scripts(at, Piece(result, name), [script for script in scripts if script is not which])
+
+
+def _extreme(at: Context, kind: type[Eigenvalue | SingularValue], matrix: Piece, end: str) -> Expr:
+    sides = [Piece(size_expr(side), matrix.place) for side in dict.fromkeys(at.shape(matrix.expr))]
+    last = applied(at, "min", sides, matrix.place) if sides[1:] else sides[0].expr
+    return kind(at.solved(matrix.expr), ONE if end == "max" else last)
 
 
 def _built_in(at: Context, term: sy.Term, place: int, brackets: Syntax | None) -> Reach:
@@ -358,6 +368,10 @@ def _end_of_argument(at: Context, term: sy.Term, place: int) -> int:
     is_followed = stop < len(term.items) and not term.signs[stop]
     if is_followed and sy.word_of(term.items[place]) == "det" and at.falls_back("det takes one factor", 2):
         return stop
+    if is_followed and sy.word_of(term.items[place]) in ("sin", "cos", "tan") and not sy.word_of(term.items[stop]):
+        is_angle = isinstance(term.items[stop - 1], Name) and not isinstance(term.items[stop], Name)
+        if is_angle != at.guesses_otherwise("an angle is one letter"):
+            return stop
     while stop < len(term.items) and not sy.word_of(term.items[stop]):
         if term.signs[stop] and not (
             term.signs[stop] == "/" and at.either(stretch(term.items[place], term.items[stop]))

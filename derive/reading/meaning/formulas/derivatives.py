@@ -15,11 +15,15 @@ from derive.expr import (
     Expr,
     Hessian,
     Inverse,
+    Kronecker,
     Named,
     Power,
     Product,
     Symbol,
     Transpose,
+    Vec,
+    identity,
+    latex,
     number_in,
     rewrite,
     substitute,
@@ -68,6 +72,8 @@ def _as_quotient(node: Syntax) -> _Quotient | None:
     if not (isinstance(node, sy.Command) and node.name == "frac"):
         return None
     top, below = node.arguments[0], sy.factors_of(node.arguments[1])
+    if len(below) > 2 and sy.word_of(below[1]) == "vec":
+        below = (below[0], sy.Term(below[1].start, below[-1].end, below[1:], ("",) * len(below[1:])))
     sign = top.items[0] if isinstance(top, sy.Term) else top
     if len(below) % 2 or not all(map(_is_sign, (sign, *below[::2]))) or (isinstance(top, sy.Term) and top.signs[1]):
         return None
@@ -272,6 +278,8 @@ def _require_dependence(at: Context, body: Piece, targets: Sequence[Piece]) -> N
 
 def _once(at: Context, body: Piece, target: Piece) -> Expr:
     value, variable = body.expr, target.expr
+    if value.shape.is_row and value.shape.is_vector and variable.shape.is_column and variable.shape.is_vector:
+        return Transpose(_once(at, body._replace(expr=value.T), target))
     if not (value.shape.is_scalar or variable.shape.is_scalar or (value.shape.is_column and variable.shape.is_column)):
         raise clash(at, body, target, "there is no derivative of one by the other")
     match variable:
@@ -287,6 +295,8 @@ def _once(at: Context, body: Piece, target: Piece) -> Expr:
             # By one row or column of a matrix whose others occur too, as the wⱼ of a softmax does.
             gradient = Derivative(value, matrix.symbols[0])
             return (gradient.T if isinstance(matrix, Transpose) else gradient) * basis
+        case Vec(Symbol() as matrix):
+            return _by_vec(value, matrix)
         case Named():
             return varying(at, value, target, Derivative)
         case Entry(Symbol() | Named() as array, row, col):
@@ -323,6 +333,17 @@ def _has_siblings(member: Named, body: Expr) -> bool:
     rest = rewrite(body, lambda node: zero(member.shape) if node is member else node) if member.subscripts else ZERO
     is_bound = any(index in node.bound for node in walk(body) for index in member.symbols if index.integer)
     return is_bound or any(symbol in rest.symbols for symbol in member.symbols if not symbol.integer)
+
+
+def _by_vec(body: Expr, matrix: Symbol) -> Expr:
+    """With v = vec X, an m×n matrix X is (vec(Iₙ)ᵀ ⊗ Iₘ)(Iₙ ⊗ v)."""
+    if body.shape.is_scalar:
+        return Vec(Derivative(body, matrix))
+    rows, cols = map(identity, matrix.shape)
+    stacked = unused_like(Symbol("v", Vec(matrix).shape, False), body, matrix)
+    unstacked = Kronecker(Vec(cols).T, rows) * Kronecker(cols, stacked)
+    value = At(Derivative(substitute(body, {matrix: unstacked}), stacked), stacked, Vec(matrix))
+    return Named(rf"\frac{{\partial {latex(body)}}}{{\partial {latex(Vec(matrix))}}}", (), (), value)
 
 
 def _by_entry(body: Expr, array: Symbol, row: Expr | None, col: Expr | None) -> Expr:

@@ -35,12 +35,22 @@ def operator_letters(nodes: Sequence[Syntax]) -> dict[str, str]:
     return ({"E": "expectation"} if all(uses["E"]) else {}) | ({"V": "var"} if is_variance else {})
 
 
-def random_capitals(nodes: Sequence[Syntax], operators: Collection[str]) -> set[str]:
-    """Those that are said to be random, or are alone in a moment. Failing these, an X, Y or Z found only in moments."""
+def _arguments_of_moments(nodes: Sequence[Syntax], operators: Collection[str]) -> list[Syntax]:
     heads = (*MOMENTS, *operators)
     brackets = [sy.unscripted(after)[0] for head, after in _calls(nodes) if sy.flat(sy.unscripted(head)[0]) in heads]
-    arguments = [argument for fenced in brackets for argument in sy.listed((*fenced.parts, fenced)[0])]
+    return [argument for fenced in brackets for argument in sy.listed((*fenced.parts, fenced)[0])]
+
+
+def in_moments(nodes: Sequence[Syntax], operators: Collection[str]) -> set[str]:
+    return {key for argument in _arguments_of_moments(nodes, operators) for key in bases(argument)}
+
+
+def random_capitals(nodes: Sequence[Syntax], operators: Collection[str]) -> set[str]:
+    """Those that are said to be random, or are alone in a moment. Failing these, an X, Y or Z found only in moments."""
+    arguments = _arguments_of_moments(nodes, operators)
     said = {key for node in nodes for key in _said_to_be_random(node)}
+    if not (arguments or said):
+        return set()
     alone = {key for keys in map(bases, arguments) if len(keys) == 1 for key in keys}
     inside = {id(node) for argument in arguments for node in sy.descend(argument)}
     outside = {node.key for node in nodes if isinstance(node, Name) and id(node) not in inside}

@@ -74,6 +74,9 @@ def _usual_kinds(usage: Usage, name: Name) -> dict[Kind, int]:
     if is_capital(key) and key in usage.numbers and key not in usage.arrays and not name.bold:
         return {"scalar": 0, "matrix": 1}
     if is_capital(key):
+        if letter in _MATRIX_CAPITALS and any(len(other) == 1 and other.islower() for other in usage.transposed):
+            # This author writes vectors small.
+            return {"matrix": 0}
         if name.bold or key in usage.arrays or (letter in _MATRIX_CAPITALS and usage.has_arrays):
             return {"matrix": 0, "vector": 2}
         if usage.has_arrays and letter not in SCALAR_CAPITALS:

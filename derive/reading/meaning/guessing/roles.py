@@ -53,7 +53,7 @@ def primed_names(node: Syntax) -> Iterator[str]:
     places: list[Syntax] = []
     if isinstance(node, sy.Scripted) and node.scripts[1:] and is_transposition(node.scripts[1]):
         places = [node]
-    elif isinstance(node, sy.Sum) and node.signs == ("", "-"):
+    elif isinstance(node, sy.Sum) and node.signs in (("", "-"), ("", "+")):
         places = [*node.items] if len({sy.flat(sy.unscripted(item)[0]) for item in node.items}) == 1 else []
     elif isinstance(node, sy.Fenced) and node.fence == "⟨":
         places = [*sy.listed(node.body)]
@@ -75,3 +75,17 @@ def has_query_point(node: sy.Series) -> bool:
     is_whole = any(all(map(is_transposition, scripts)) for scripts in points)
     is_counted = any(index_letters(script.argument) for scripts in points for script in scripts)
     return is_whole and is_counted and not isinstance(node, sy.Chain)
+
+
+def always_called(nodes: Sequence[Syntax]) -> dict[str, list[sy.Fenced]]:
+    """The names that round brackets follow wherever they stand, each with those brackets."""
+    pairs = (pair for node in nodes for pair in pairwise(sy.factors_of(node)))
+    following = {id(head): sy.unscripted(after)[0] for head, after in pairs}
+    called: dict[str, list[sy.Fenced]] = {}
+    others = set()
+    for name in (node for node in nodes if isinstance(node, Name)):
+        if isinstance(brackets := following.get(id(name)), sy.Fenced) and brackets.fence == "(":
+            called.setdefault(name.key, []).append(brackets)
+        else:
+            others.add(name.key)
+    return {key: brackets for key, brackets in called.items() if key not in others}

@@ -34,6 +34,7 @@ class Usage:
     """Whether there is a ⊙, a 𝟏 or a function such as sign, beside which |z| is taken entry by entry too."""
     arrays: set[str] = field(default_factory=set)
     """Transposed, or alone in a norm or an inner product."""
+    transposed: set[str] = field(default_factory=set)
     indexed: dict[str, int] = field(default_factory=dict)
     """With how many indices."""
     indexed_arrays: set[str] = field(default_factory=set)
@@ -81,6 +82,14 @@ class Usage:
         return {sy.flat(node.base) for node in scripted if self.summed.intersection(sy.keys_in(node)[1:])}
 
     @cached_property
+    def averaged(self) -> set[str]:
+        return self.random or chance.in_moments(self.nodes, self.operators) & set("xyz")
+
+    @cached_property
+    def called(self) -> dict[str, list[sy.Fenced]]:
+        return roles.always_called(self.nodes)
+
+    @cached_property
     def indices(self) -> set[str]:
         return roles.unusual_indices(self.nodes)
 
@@ -97,6 +106,8 @@ def usage_in(roots: Iterable[Syntax]) -> Usage:
     nodes = [node for root in roots for node in sy.descend(root)]
     operators = chance.operator_letters(nodes)
     usage = Usage(nodes, random=chance.random_capitals(nodes, operators), operators=operators)
+    if any(script.sign == "'" for node in nodes if isinstance(node, sy.Scripted) for script in node.scripts):
+        usage.primed = {key for node in nodes for key in roles.primed_names(node)}
     no_matrices = {*COUNT_LETTERS, "T", r"\mathcal{N}", r"\mathcal{L}", *usage.random, *operators}
     subscripted: set[int] = set()
     lowered: set[int] = set()
@@ -154,8 +165,6 @@ def usage_in(roots: Iterable[Syntax]) -> Usage:
             case sy.Property(text=text):
                 usage.has_definiteness |= "definite" in text or text == "spd"
     usage.has_matrices = bool(capitals - no_matrices - usage.whole)
-    if any(script.sign == "'" for node in nodes if isinstance(node, sy.Scripted) for script in node.scripts):
-        usage.primed = {key for node in nodes for key in roles.primed_names(node)}
     usage.indexed_arrays |= {f"{key}'" for key in usage.primed & usage.indexed_arrays}
     if roles.is_e_a_residual(nodes, usage.is_linear):
         usage.arrays.add("e")
@@ -235,12 +244,13 @@ def _note_scripts(usage: Usage, node: sy.Scripted, is_spectral: bool) -> None:
     base = node.base
     for script in node.scripts:
         keys = sy.keys_in(script.argument)
-        is_primed = script.sign == "'" and isinstance(base, Name) and base.key in {*_PRIMED_VECTORS, "X"}
+        is_primed = script.sign == "'" and isinstance(base, Name) and base.key in {*_PRIMED_VECTORS, "X"} - usage.primed
         is_power = (
             keys == ["T"] and "T" in usage.whole and sy.flat(base) not in _PRIMED_VECTORS and sy.flat(base).islower()
         )
         if (is_primed or is_transposition(script)) and not (is_power or isinstance(base, sy.Word | sy.Mark)):
             usage.has_arrays = True
+            usage.transposed.add(sy.flat(base))
             inside = base.body if isinstance(base, sy.Fenced) else node
             _note_array(usage, inside, inside is node or isinstance(inside, sy.Scripted))
         elif script.sign == "!":

@@ -31,7 +31,7 @@ from derive.expr import (
 from derive.reading import limits
 from derive.reading.meaning.state.context import Context
 from derive.reading.meaning.state.fitting import Piece, alike, hadamard, needs, spread
-from derive.reading.meaning.state.scope import Definition
+from derive.reading.meaning.state.scope import Definition, key_of
 from derive.reading.text.syntax import Name, Syntax
 
 
@@ -116,7 +116,8 @@ def _root(square: Expr) -> Expr:
 def _parameter(at: Context, name: Name, argument: Piece) -> Symbol:
     """The declared symbol where there is one, since other definitions in the body may use it."""
     declared = declared_parameter(at, name)
-    if declared is not None and not declared.shape.is_scalar:
+    is_guess = key_of(name) in at.scope.inferred and at.shape(argument.expr).is_scalar
+    if declared is not None and not declared.shape.is_scalar and not is_guess:
         if not at.scope.sizes.unify_shapes(declared.shape, argument.expr.shape):
             raise needs(at, argument, f"it stands for {name.spelling}, which is {at.shape(declared)}")
     shape = at.shape(argument.expr)

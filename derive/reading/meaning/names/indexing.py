@@ -79,6 +79,8 @@ def entry(at: Context, array: Piece, subscript: Syntax) -> Expr:
         return array.expr if shape.is_column else Vec(at.solved(array.expr))
     if len(indices) == 1 and shape.is_vector:
         indices = [*indices, None] if shape.is_column else [None, *indices]
+    elif len(indices) == 1 and sy.flat(subscript) in at.local:
+        return _row_or_column(at, array, indices[0])
     elif len(indices) == 1:
         raise at.refusal("one index on a matrix may be a row or a column; write X_{i,:} or X_{:,j}", subscript)
     elif len(indices) > 2:
@@ -86,6 +88,13 @@ def entry(at: Context, array: Piece, subscript: Syntax) -> Expr:
     elif shape.is_vector and ONE not in indices and None not in indices:
         raise needs(at, array, f"it has {len(indices)} indices")
     return picked(at, array, *indices)
+
+
+def _row_or_column(at: Context, matrix: Piece, place: Expr | None) -> Expr:
+    """The Aᵢ of a sum is a row, that row as a column, or a column: whichever fits."""
+    choice = at.either(matrix.place, 3)
+    line = picked(at, matrix, *((None, place) if choice == 2 else (place, None)))
+    return line.T if choice == 1 else line
 
 
 def picked(at: Context, array: Piece, row: Expr | None, col: Expr | None) -> Expr:

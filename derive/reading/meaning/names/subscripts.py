@@ -210,7 +210,7 @@ def _declared(at: Context, name: Name, scripts: Scripts) -> tuple[Expr, Scripts]
         return None
     if counter is None:
         if _has_bound_index(at, re.findall(r"\\[A-Za-z]+|.", name.key.partition("_")[2])) and name.key not in at.local:
-            raise at.refusal(f"{name.spelling} is declared as one symbol; to index it, declare it with i", name)
+            raise at.doubt(f"{name.spelling} is declared as one symbol; to index it, declare it with i", name)
         return value, scripts
     if value.shape.is_scalar and (twin := at.scope.values.get(BOLD + name.key)) and name.key not in at.local:
         value = at.solved(twin)

@@ -13,8 +13,10 @@ from derive.expr import (
     Apply,
     Basis,
     Constant,
+    Covariance,
     Eigenvalue,
     Entry,
+    Expectation,
     Expr,
     Identity,
     Named,
@@ -114,7 +116,30 @@ def looked_up(at: Context, name: Name) -> Expr:
             return Constant("pi")
         case "e" if not name.bold and name.key not in at.usage().arrays | at.usage().variables:
             return EULER
-    return inferred(at, name)
+        case "e" if not name.bold and at.might("e is Euler's number", "convention"):
+            return EULER
+    return _usual_moment(at, name) or inferred(at, name)
+
+
+def _usual_moment(at: Context, name: Name) -> Expr | None:
+    """μ, σ and Σ may be moments of what is random, as in Var(X) = E[X²] − μ², or of what their subscripts name."""
+    letter, _, subscript = name.key.partition("_")
+    if letter not in (r"\mu", r"\sigma", r"\Sigma") or not at.scope.is_complete:
+        return None
+    averaged = at.usage().averaged
+    subjects = re.findall(r"\\[a-zA-Z]+|[a-zA-Z]", subscript) or sorted(averaged)[:2]
+    is_clear = len(subjects) == 1 or (len(subjects) == 2 and subscript and letter != r"\mu")
+    if not (is_clear and set(subjects) <= averaged and at.might("μ, σ and Σ are moments", "convention")):
+        return None
+    values = [at.read(Name(name.start, name.end, key, key)) for key in subjects]
+    value: Expr = Expectation(values[0]) if letter == r"\mu" else Covariance(values[0], values[-1])
+    if letter == r"\sigma" and not values[1:]:
+        if not value.shape.is_scalar:
+            return None
+        value = Apply("sqrt", value)
+    named = at.scope.values[key_of(name)] = Named(name.spelling, (), (), value)
+    at.scope.assumed.append(named)
+    return named
 
 
 def stand_in(at: Context, sign: str) -> Size:

@@ -225,7 +225,8 @@ def grid(at: Context, rows: Sequence[Sequence[Piece]]) -> Expr:
 
 
 def _sized_zero(at: Context, cell: Piece) -> Piece:
-    return cell._replace(expr=any_zero(at)) if cell.expr is ZERO else cell
+    is_block = cell.expr is ZERO and not at.falls_back("each 0 is one entry")
+    return cell._replace(expr=any_zero(at)) if is_block else cell
 
 
 def any_zero(at: Context) -> Expr:
