@@ -10,6 +10,7 @@ from derive.checking.search import GaveUp, Search
 from derive.checking.verdict import Source, Verdict
 from derive.expr import Claim, DeriveError, Diagnostic, Givens, IllFormed, latex
 from derive.reading import (
+    Guessed,
     Misfit,
     Statement,
     Undefined,
@@ -66,17 +67,17 @@ def _fairest_verdict(source: Source) -> Verdict:
         if general and (held := _verdict_on(general, source)):
             return held
         raise
-    except Misfit as fault:
-        return _on_misfit(source, fault)
+    except Guessed as fault:
+        return _on_fault(source, fault)
     verdict = _verdict_on(statement, source)
     return _on_refuted(source, statement, verdict) if verdict.status == "refuted" else verdict
 
 
-def _on_misfit(source: Source, fault: Misfit) -> Verdict:
+def _on_fault(source: Source, fault: Guessed) -> Verdict:
     for rival, _ in rival_readings(source.claim, source.given, fault):
         if held := _holding(rival, source):
             return held
-    if name := loosely_read(fault, source.given):
+    if isinstance(fault, Misfit) and (name := loosely_read(fault, source.given)):
         message = f"the shapes do not fit as {name} was read; declare it ({fault.diagnostic.message})"
         return Verdict("undecided", source, fault=replace(fault.diagnostic, message=message))
     raise fault

@@ -6,7 +6,7 @@
 from derive.reading.editing import Edit, small_edits
 from derive.reading.meaning.claims.relations import Link
 from derive.reading.meaning.guessing.unspecified import Undefined
-from derive.reading.meaning.state.choices import Misfit
+from derive.reading.meaning.state.choices import Guessed, Misfit
 from derive.reading.names import python_name
 from derive.reading.rivals import about_any_function, as_data_matrix, rival_readings
 from derive.reading.setting import Given

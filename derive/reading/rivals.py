@@ -21,7 +21,7 @@ from derive.expr import (
 from derive.reading import limits
 from derive.reading.meaning.guessing.letters import is_capital
 from derive.reading.meaning.guessing.unspecified import Undefined
-from derive.reading.meaning.state.choices import Guess, Misfit
+from derive.reading.meaning.state.choices import Guess, Guessed
 from derive.reading.names import python_name
 from derive.reading.setting import Given
 from derive.reading.statements import Statement, read_claim
@@ -32,10 +32,10 @@ class Rival(NamedTuple):
     reversed_guesses: tuple[Guess, ...]
 
 
-def rival_readings(text: str, given: Sequence[str], first: Statement | Misfit) -> Iterator[Rival]:
+def rival_readings(text: str, given: Sequence[str], first: Statement | Guessed) -> Iterator[Rival]:
     """The readings that fit when some guesses of the first one are reversed, fewest first."""
-    barred = "narrowing" if isinstance(first, Misfit) else "stretch"
-    pending = deque((guess,) for guess in first.guesses if guess.standing != barred)
+    barred = "narrowing" if isinstance(first, Guessed) else "stretch"
+    pending: deque[tuple[Guess, ...]] = deque((guess,) for guess in first.guesses if guess.standing != barred)
     seen = set(map(frozenset, pending))
     for _ in range(min(limits.READINGS, 1 + limits.RIVAL_CHARACTERS // sum(map(len, (text, *given))))):
         if not pending:
@@ -47,14 +47,14 @@ def rival_readings(text: str, given: Sequence[str], first: Statement | Misfit) -
                 yield Rival(statement, made)
             further = statement.guesses
         except DeriveError as error:
-            further = error.guesses if isinstance(error, Misfit) else ()
+            further = error.guesses if isinstance(error, Guessed) else ()
         for guess in further:
             if guess.standing != barred and frozenset(more := (*made, guess)) not in seen:
                 seen.add(frozenset(more))
                 pending.append(more)
 
 
-def _is_degenerate(rival: Statement, first: Statement | Misfit) -> bool:
+def _is_degenerate(rival: Statement, first: Statement | Guessed) -> bool:
     """Whether mere numbers stand where the text has matrices, so that any order of factors would do."""
     if isinstance(first, Statement) and _has_arrays(first) and not _has_arrays(rival):
         return True

@@ -1,17 +1,18 @@
 """The givens, parsed once, and every reading of a text under them."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from derive.expr import DeriveError, Givens, ShapeError, Symbol, Unreadable
 from derive.reading import limits
-from derive.reading.meaning.claims.givens import Clause, clauses_of, names_in, take_givens
+from derive.reading.meaning.claims.clauses import Clause, clauses_of, names_in
+from derive.reading.meaning.claims.givens import take_givens
 from derive.reading.meaning.guessing.habits import MAY_HAVE_HABITS, Habits, habits_in
 from derive.reading.meaning.guessing.kinds import likely_kind
 from derive.reading.meaning.guessing.letters import INDEX_LETTERS
 from derive.reading.meaning.guessing.randomness import with_randomness
-from derive.reading.meaning.guessing.usage import usage_in
+from derive.reading.meaning.guessing.usage import Survey
 from derive.reading.meaning.names.definitions import shallow
 from derive.reading.meaning.names.families import capital_of
 from derive.reading.meaning.state.choices import Choices, Guess, fitting_readings
@@ -101,7 +102,7 @@ def _setting(texts: tuple[str, ...], habits: Habits | None = None) -> Setting:
     clauses = tuple(clause for source in sources for clause in clauses_of(source, source.tree))
     if not clauses:
         return Setting(texts, names, clauses, Scope(is_complete=True), {})
-    at = Context(sources[0], Scope(), Choices(), cache(lambda: usage_in(source.tree for source in sources)))
+    at = Context(sources[0], Scope(), Choices(), Survey([source.tree for source in sources]))
     try:
         take_givens(at, clauses)
     except DeriveError, RecursionError:
@@ -124,7 +125,7 @@ def readings[Result](
     reversed_guesses: Sequence[Guess] = (),
 ) -> list[Result]:
     """What `read` gives for each reading that fits. `conditions` are further givens, from the claim's own text."""
-    usage = cache(lambda: usage_in([*(clause.node for clause in setting.clauses), *(s.tree for s in sources)]))
+    usage = Survey([*(clause.node for clause in setting.clauses), *(source.tree for source in sources)])
     source = sources[0] if sources else Source("", Syntax(0, 0), "latex")
 
     def attempt(choices: Choices) -> Result:

@@ -14,7 +14,7 @@ from derive.expr import (
     Unreadable,
     latex,
 )
-from derive.reading.meaning.claims.givens import Clause, clauses_of, with_implied_for
+from derive.reading.meaning.claims.clauses import conditions_apart
 from derive.reading.meaning.claims.labels import without_definitions, without_labels
 from derive.reading.meaning.claims.relations import Link, claims_of, links_of
 from derive.reading.meaning.guessing import unspecified
@@ -26,7 +26,7 @@ from derive.reading.meaning.state.scope import Definition
 from derive.reading.setting import Attempt, Given, parsed, readings, several
 from derive.reading.stock import as_text
 from derive.reading.text import syntax as sy
-from derive.reading.text.syntax import Name, Source, Syntax
+from derive.reading.text.syntax import Source, Syntax
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def read_claim(
     """
     text, carried = as_text(claim)
     setting, (source,) = parsed([text], given, carried)
-    node, conditions = _conditions_apart(source)
+    node, conditions = conditions_apart(source)
     first, *others = readings(setting, [source], partial(_statement, node, faults), conditions, reversed_guesses)
     distinct = {(other.links, other.givens): other for other in others if other != first}
     return replace(first, alternatives=tuple(distinct.values())) if distinct else first
@@ -137,39 +137,3 @@ def _formula(variables: Sequence[Source], constraints: Sequence[Source], is_scal
     claims = [claim for source in constraints for claim in claims_of(replace(at, source=source), source.tree)]
     (expr, *rest), givens, undeclared = attempt.settled([expr, *symbols, *claims])
     return Formula(at.source.text, expr, givens, tuple(rest[: len(symbols)]), tuple(rest[len(symbols) :]), undeclared)
-
-
-def _conditions_apart(source: Source) -> tuple[Syntax, list[Clause]]:
-    """The claim, and the givens that follow it after "where" or "for all"."""
-    node = _with_implied_where(with_implied_for(source.tree)) if isinstance(source.tree, sy.Listing) else source.tree
-    if not isinstance(node, sy.Listing) or "as" in node.signs or not {"where", "for"} & set(node.signs):
-        return node, []
-    claim, *conditions = node.split("where", "for")
-    clauses = [clause for condition in conditions for clause in clauses_of(source, _as_range(condition))]
-    # Every claim is about all values, so a bare "for all x" adds nothing.
-    return claim, [clause for clause in clauses if not (isinstance(clause.node, Name) and clause.node.is_letter)]
-
-
-def _with_implied_where(node: sy.Listing) -> sy.Listing:
-    """Bounds on plain names that close a claim, as in "log x ≤ x − 1, x > 0", are its conditions."""
-    place = len(node.items)
-    while place and (_is_bound(node.items[place - 1]) or isinstance(node.items[place - 1], Name)):
-        place -= 1
-    if place in (0, len(node.items)) or not set(node.signs) <= {"", ",", ";", "and"} or node.signs[place] == "and":
-        return node
-    return replace(node, signs=(*node.signs[:place], "where", *node.signs[place + 1 :]))
-
-
-def _is_bound(node: Syntax) -> bool:
-    if not isinstance(node, sy.Chain) or {"=", "→"} & set(node.signs):
-        return False
-    sides = node.items[:1] if "∈" in node.signs and not sy.word_of(sy.factors_of(node.items[1])[0]) else node.items
-    return [type(side) for side in sides if sy.keys_in(side)] == [Name]
-
-
-def _as_range(condition: Syntax) -> Syntax:
-    """i = 1, …, n as 1 ≤ i ≤ n."""
-    first, *rest = sy.listed(condition)
-    if isinstance(first, sy.Chain) and first.signs == ("", "=") and any(sy.is_mark(part, "…") for part in rest[-2:-1]):
-        return sy.Chain(condition.start, condition.end, (first.items[1], first.items[0], rest[-1]), ("", "≤", "≤"))
-    return condition

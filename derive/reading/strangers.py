@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from derive.expr import Claim, Derivative, Expr, Hessian, Power, Relation, Symbol, sizes_in, walk
+from derive.expr import Claim, Derivative, Expr, Hessian, Node, Power, Relation, Symbol, sizes_in, walk
 from derive.expr.plain import plain
 from derive.reading.meaning.guessing.letters import letter_in
 from derive.reading.meaning.guessing.usage import usage_in
-from derive.reading.meaning.names.subscripts import is_label
+from derive.reading.meaning.names.counters import is_label
 from derive.reading.meaning.state.choices import Misfit
 from derive.reading.meaning.state.scope import BOLD
 from derive.reading.setting import parsed
@@ -38,7 +38,7 @@ def unsaid_tie(statement: Statement, claim: Claim) -> str | None:
     return None
 
 
-def _reals(side: Expr) -> list[Symbol]:
+def _reals(side: Node) -> list[Symbol]:
     return [symbol for symbol in side.symbols if not symbol.integer]
 
 
@@ -65,7 +65,7 @@ def _loose_counts(statement: Statement, side: Expr, other: Expr) -> list[Symbol]
     if not counts:
         return []
     sizes = {letter.name for letter in sizes_in(*statement.givens.symbols)}
-    is_open = sizes - {symbol.name for symbol in counts} and not statement.givens.texts
+    is_open = sizes - {symbol.name for symbol in (*side.symbols, *other.symbols)} and not statement.givens.texts
     return [count for count in counts if is_open and count.name in {*"nmdp"} - sizes]
 
 

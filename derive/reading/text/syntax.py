@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 type Dialect = Literal["latex", "keyboard", "matlab"]
@@ -14,6 +14,7 @@ class Syntax:
 
     start: int
     end: int
+    text_cache: str = field(default="", init=False, repr=False)
 
     @property
     def span(self) -> range:
@@ -210,7 +211,11 @@ def unscripted(node: Syntax) -> tuple[Syntax, tuple[Script, ...]]:
 
 
 def script_of(node: Syntax, sign: str) -> Syntax | None:
-    return next((script.argument for script in unscripted(node)[1] if script.sign == sign), None)
+    if isinstance(node, Scripted):
+        for script in node.scripts:
+            if script.sign == sign:
+                return script.argument
+    return None
 
 
 def without_power(node: Syntax, *powers: str) -> Syntax:
@@ -231,14 +236,22 @@ def is_mark(node: Syntax | None, *texts: str) -> bool:
 
 
 def keys_in(root: Syntax) -> list[str]:
+    if isinstance(root, Name):
+        return [root.key]
     return [node.key for node in descend(root) if isinstance(node, Name)]
 
 
 def flat(node: Syntax) -> str:
     """The same text for all spellings of a short piece, such as a subscript."""
+    if isinstance(node, Name):
+        return node.key
+    if not node.text_cache:
+        node.text_cache = _flat(node)
+    return node.text_cache
+
+
+def _flat(node: Syntax) -> str:
     match node:
-        case Name():
-            return node.key
         case Numeral():
             return node.digits
         case Word() | Mark() | Property():

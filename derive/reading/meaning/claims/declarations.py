@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from derive.expr import SCALAR, UNIT, Shape, Size, Symbol
-from derive.reading.meaning.names import families, indexing, subscripts
+from derive.reading.meaning.names import counters, families, indexing
 from derive.reading.meaning.names.symbols import SUBSCRIPTS, decorated, known
 from derive.reading.meaning.state.context import Context
 from derive.reading.meaning.state.fitting import Piece
@@ -30,14 +30,14 @@ def name_of(node: Syntax) -> Name | None:
 def indices_of(node: Syntax, letters: frozenset[str]) -> tuple[Name, tuple[Name, ...]] | None:
     """The name and the indices of xᵢ, Kᵢⱼ or x⁽ⁱ⁾."""
     base, scripts = sy.unscripted(node)
-    counter = subscripts.counter_of(scripts)
+    counter = counters.counter_of(scripts)
     if not isinstance(base, Name) or counter is None:
         return None
     parts = indexing.index_parts(counter.argument, 2)
     indices = tuple(part for part in parts if isinstance(part, Name) and part.key in letters)
     if len({name.key for name in indices}) != len(parts) or len(parts) > 2:
         return None
-    return decorated(base, subscripts.without(scripts, counter)), indices
+    return decorated(base, counters.without(scripts, counter)), indices
 
 
 def space_of(at: Context, node: Syntax) -> tuple[Shape, bool]:

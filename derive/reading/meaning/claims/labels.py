@@ -8,7 +8,7 @@ from derive.reading.meaning.claims.declarations import name_of
 from derive.reading.meaning.formulas import derivatives
 from derive.reading.meaning.formulas.reaching import open_indices
 from derive.reading.meaning.guessing.chance import MOMENTS, bases
-from derive.reading.meaning.names import families, subscripts
+from derive.reading.meaning.names import counters, families
 from derive.reading.meaning.state.context import Context
 from derive.reading.meaning.state.scope import key_of
 from derive.reading.text import syntax as sy
@@ -88,7 +88,7 @@ def is_label(at: Context, chain: sy.Chain) -> bool:
     base = sy.unscripted(parts[0])[0]
     assert isinstance(base, Name)
     rest = [node for side in chain.items[1:] for node in sy.descend(side)]
-    if name.key == base.key or subscripts.is_label_name(name):
+    if name.key == base.key or counters.is_label_name(name):
         return not any(_opens_with(node, parts[0]) for node in rest)
     # A subscript or a prime may pick an entry of something known, or transpose it.
     is_family = any(families.family_of(at, base, count) for count in (1, 2)) or base.key in (*_CONSTANTS, r"\delta")

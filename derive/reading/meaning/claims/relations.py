@@ -86,7 +86,9 @@ def claims_of(at: Context, node: Syntax) -> list[Claim]:
 def described(node: Syntax) -> tuple[Syntax | None, list[sy.Property]]:
     """The subject and the words of `A symmetric positive definite`. With no words there is no subject."""
     items = node.items if isinstance(node, sy.Series) else (node,)
-    if isinstance(node, sy.Chain) and node.signs == ("", ":") and isinstance(sy.factors_of(items[1])[0], sy.Property):
+    if isinstance(node, sy.Chain) and node.signs != ("", ":"):
+        return None, []
+    if isinstance(node, sy.Chain) and isinstance(sy.factors_of(items[1])[0], sy.Property):
         subject, words = described(items[1])
         return (None, []) if subject else (items[0], words)
     if isinstance(node, sy.Sum):

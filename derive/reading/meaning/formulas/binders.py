@@ -27,9 +27,16 @@ from derive.expr import (
 from derive.expr.shapes import size_letters
 from derive.reading.meaning.claims import relations
 from derive.reading.meaning.formulas.atoms import or_infinity
-from derive.reading.meaning.formulas.calls import Reach, brackets_after
 from derive.reading.meaning.formulas.optima import optimum
-from derive.reading.meaning.formulas.reaching import end_of_body, is_binder, is_optimum, open_indices, uses
+from derive.reading.meaning.formulas.reaching import (
+    Reach,
+    brackets_after,
+    end_of_body,
+    is_binder,
+    is_optimum,
+    open_indices,
+    uses,
+)
 from derive.reading.meaning.names import symbols
 from derive.reading.meaning.names.scripts import with_scripts
 from derive.reading.meaning.names.symbols import as_size, index_range, index_sizes

@@ -1,44 +1,28 @@
 """∇, ∂f/∂x and d/dx, in all their spellings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from derive.expr import (
-    ONE,
-    SCALAR,
     ZERO,
-    At,
-    Basis,
     Derivative,
     Entry,
     Expr,
     Hessian,
-    Inverse,
-    Kronecker,
     Named,
-    Power,
-    Product,
     Symbol,
     Transpose,
-    Vec,
-    identity,
-    latex,
-    number_in,
-    rewrite,
-    substitute,
-    unused_like,
-    walk,
-    zero,
 )
 from derive.reading import limits
 from derive.reading.meaning.formulas import calls
-from derive.reading.meaning.formulas.calls import Reach
-from derive.reading.meaning.guessing import unspecified
+from derive.reading.meaning.formulas.primes import derivative_at
+from derive.reading.meaning.formulas.reaching import Reach, brackets_after
+from derive.reading.meaning.formulas.variables import derivative_by
+from derive.reading.meaning.names.counters import is_label
 from derive.reading.meaning.names.scripts import with_scripts
-from derive.reading.meaning.names.subscripts import is_label
 from derive.reading.meaning.state.context import Context
-from derive.reading.meaning.state.fitting import Piece, clash, piece, stretch
+from derive.reading.meaning.state.fitting import Piece, piece, stretch
 from derive.reading.meaning.state.scope import Signature
 from derive.reading.names import python_name
 from derive.reading.text import syntax as sy
@@ -195,7 +179,7 @@ def _operand(at: Context, term: sy.Term, place: int) -> tuple[Syntax, int, tuple
     stop = place + 2
     while stop < len(term.items) and (is_operator(term.items[stop - 1]) or not is_operator(term.items[stop])):
         stop += 1
-    is_call = calls.brackets_after(term, place + 1) and calls.function_of(at, term.items[place + 1])
+    is_call = brackets_after(term, place + 1) and calls.function_of(at, term.items[place + 1])
     closing = place + 2 if is_call else place + 1
     base, scripts = sy.unscripted(term.items[closing])
     if isinstance(base, sy.Fenced) and base.fence in "([{":
@@ -203,7 +187,7 @@ def _operand(at: Context, term: sy.Term, place: int) -> tuple[Syntax, int, tuple
         closed = sy.Term(items[0].start, base.end, items, ("",) * len(items)).cut(0)
         if scripts and is_transposition(scripts[0]) and at.shape(at.read(closed)).is_scalar:
             return closed, closing + 1, scripts
-        is_followed = closing + 1 < stop and not scripts and (is_call or not calls.brackets_after(term, closing))
+        is_followed = closing + 1 < stop and not scripts and (is_call or not brackets_after(term, closing))
         if is_followed and not at.either(stretch(term.items[place], term.items[stop - 1])):
             return closed, closing + 1, ()
     return term.cut(place + 1, stop), stop, ()
@@ -211,12 +195,12 @@ def _operand(at: Context, term: sy.Term, place: int) -> tuple[Syntax, int, tuple
 
 def _without_variable(at: Context, term: sy.Term, place: int, order: int) -> Reach:
     """∇f(v) is the gradient of f at v. Otherwise the variable is the only usual one, or the only array."""
-    head, brackets = term.items[place], calls.brackets_after(term, place + 1)
+    head, brackets = term.items[place], brackets_after(term, place + 1)
     found = calls.function_of(at, term.items[place + 1])
     if found and brackets and all(map(is_transposition, found[1])):
         fenced, after = sy.unscripted(brackets)
         whole, arguments = stretch(head, fenced), [piece(at, part) for part in sy.listed(fenced.parts[0])]
-        value = calls.derivative_at(at, found[0], order, arguments, whole)
+        value = derivative_at(at, found[0], order, arguments, whole)
         return with_scripts(at, Piece(value, whole), (*found[1], *after)), place + 3
     operand, stop, after = _operand(at, term, place)
     if found:
@@ -242,120 +226,6 @@ def _partial(at: Context, body: Piece, variables: Sequence[Syntax], place: Synta
 
 def _laid_out(at: Context, body: Piece, variables: Sequence[Syntax]) -> Expr:
     """The gradient by wᵀ has the shape of wᵀ."""
-    value = _by(at, body, variables)
+    value = derivative_by(at, body, variables)
     is_gradient = len(variables) == 1 and at.shape(body.expr).is_scalar and not value.shape.is_scalar
     return Transpose(value) if is_gradient and isinstance(at.read(variables[0]), Transpose) else value
-
-
-def _by(at: Context, body: Piece, variables: Sequence[Syntax]) -> Expr:
-    """∂²f / ∂x ∂yᵀ has a row for each x and a column for each y."""
-    targets = [Piece(value.arg if isinstance(value := at.read(node), Transpose) else value, node) for node in variables]
-    value = at.solved(body.expr)
-    _require_dependence(at, Piece(value, body.place), targets)
-    if len(targets) == 2 and targets[0].expr is targets[1].expr and value.shape.is_scalar:
-        if isinstance(variable := at.solved(targets[0].expr), Symbol) and not variable.integer:
-            if not variable.shape.is_column:
-                raise at.refusal("a second derivative by a matrix cannot be read", variables[0])
-            return Hessian(value, variable)
-    for target in targets:
-        value = _once(at, Piece(value, body.place), Piece(at.solved(target.expr), target.place))
-    return value
-
-
-def _require_dependence(at: Context, body: Piece, targets: Sequence[Piece]) -> None:
-    """The undeclared L of ∂L/∂w is some function of w. Taken as a symbol, it would have the derivative 0."""
-    if any(symbol in at.solved(target.expr).symbols for target in targets for symbol in body.expr.symbols):
-        return
-    name = body.expr.arg if isinstance(body.expr, Entry) else body.expr
-    if isinstance(name, Symbol) and name in (at.solved(at.scope.values[key]) for key in at.scope.inferred):
-        message = f"define {name.name} in a given, so that it can be differentiated"
-        if isinstance(body.place, Name):
-            raise unspecified.undefined(at, message, body.place, (targets[0].place,), is_called=False)
-        raise at.refusal(message, body.place)
-    if at.scope.unspecified:
-        raise at.refusal(f"nothing shows how this depends on {at.quote(targets[0].place)}", body.place)
-
-
-def _once(at: Context, body: Piece, target: Piece) -> Expr:
-    value, variable = body.expr, target.expr
-    if value.shape.is_row and value.shape.is_vector and variable.shape.is_column and variable.shape.is_vector:
-        return Transpose(_once(at, body._replace(expr=value.T), target))
-    if not (value.shape.is_scalar or variable.shape.is_scalar or (value.shape.is_column and variable.shape.is_column)):
-        raise clash(at, body, target, "there is no derivative of one by the other")
-    match variable:
-        case Symbol(integer=False):
-            return Derivative(value, variable)
-        case Power(Symbol(integer=False) as root, exponent) if root.shape.is_scalar and number_in(exponent) == 2:
-            return Derivative(value, root) / (2 * root)
-        case Inverse(Symbol() as matrix):
-            return -(matrix.T * Derivative(value, matrix) * matrix.T)
-        case Named(value=Product((Symbol() | Transpose(Symbol()) as matrix, Basis() as basis))) if (
-            value.shape.is_scalar and _has_siblings(variable, value)
-        ):
-            # By one row or column of a matrix whose others occur too, as the wⱼ of a softmax does.
-            gradient = Derivative(value, matrix.symbols[0])
-            return (gradient.T if isinstance(matrix, Transpose) else gradient) * basis
-        case Vec(Symbol() as matrix):
-            return _by_vec(value, matrix)
-        case Named():
-            return varying(at, value, target, Derivative)
-        case Entry(Symbol() | Named() as array, row, col):
-            return varying(
-                at, value, Piece(array, target.place), lambda inner, whole: _by_entry(inner, whole, row, col)
-            )
-    raise at.refusal(f"one cannot differentiate by {at.quote(target.place)}", target.place)
-
-
-def varying(at: Context, body: Expr, target: Piece, build: Callable[[Expr, Symbol], Expr]) -> Expr:
-    """Differentiate by a symbol, or by a defined name as the chain rule does: ∂L/∂z lets z vary on its own."""
-    defined = target.expr
-    if isinstance(defined, Symbol):
-        return build(body, defined)
-    variable, inner = as_variable(at, body, target)
-    return At(build(inner, variable), variable, defined)
-
-
-def as_variable(at: Context, body: Expr, target: Piece) -> tuple[Symbol, Expr]:
-    """A new symbol, and `body` with it in place of a defined name or of an entry."""
-    defined = target.expr
-    if isinstance(defined, Entry) and defined.shape.is_scalar and isinstance(array := defined.arg, Symbol):
-        step = unused_like(Symbol("t", SCALAR, False), body, array)
-        return step, substitute(body, {array: array + (step - defined) * _unit(array, defined.row, defined.col)})
-    if not isinstance(defined, Named) or defined not in walk(body) or defined.arguments or _has_siblings(defined, body):
-        raise at.refusal(f"{at.quote(target.place)} is not a variable of this expression", target.place)
-    variable = Symbol(defined.name, defined.shape, False)
-    variable = unused_like(variable, body) if variable in walk(body) else variable
-    return variable, rewrite(body, lambda node: variable if node is defined else node)
-
-
-def _has_siblings(member: Named, body: Expr) -> bool:
-    """Whether `body` uses the family of xⱼ in any other way, so that xⱼ cannot vary on its own."""
-    rest = rewrite(body, lambda node: zero(member.shape) if node is member else node) if member.subscripts else ZERO
-    is_bound = any(index in node.bound for node in walk(body) for index in member.symbols if index.integer)
-    return is_bound or any(symbol in rest.symbols for symbol in member.symbols if not symbol.integer)
-
-
-def _by_vec(body: Expr, matrix: Symbol) -> Expr:
-    """With v = vec X, an m×n matrix X is (vec(Iₙ)ᵀ ⊗ Iₘ)(Iₙ ⊗ v)."""
-    if body.shape.is_scalar:
-        return Vec(Derivative(body, matrix))
-    rows, cols = map(identity, matrix.shape)
-    stacked = unused_like(Symbol("v", Vec(matrix).shape, False), body, matrix)
-    unstacked = Kronecker(Vec(cols).T, rows) * Kronecker(cols, stacked)
-    value = At(Derivative(substitute(body, {matrix: unstacked}), stacked), stacked, Vec(matrix))
-    return Named(rf"\frac{{\partial {latex(body)}}}{{\partial {latex(Vec(matrix))}}}", (), (), value)
-
-
-def _by_entry(body: Expr, array: Symbol, row: Expr | None, col: Expr | None) -> Expr:
-    if body.shape.is_scalar:
-        return Entry(Derivative(body, array), row, col)
-    if body.shape.is_column and array.shape.is_column:
-        return Entry(Derivative(body, array), None, row)
-    step = unused_like(Symbol("t", SCALAR, False), body, array)
-    return At(Derivative(substitute(body, {array: array + step * _unit(array, row, col)}), step), step, ZERO)
-
-
-def _unit(array: Symbol, row: Expr | None, col: Expr | None) -> Expr:
-    """The array with a 1 at this entry and 0 elsewhere."""
-    rows, cols = array.shape
-    return (Basis(rows, row) if row else ONE) * (Basis(cols, col).T if col else ONE)

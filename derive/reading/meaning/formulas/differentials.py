@@ -3,7 +3,7 @@
 from derive.expr import SCALAR, ZERO, At, Derivative, Expr, Named, Symbol, substitute, unused_like
 from derive.reading.meaning.claims.declarations import name_of
 from derive.reading.meaning.formulas import calls
-from derive.reading.meaning.formulas.calls import Reach
+from derive.reading.meaning.formulas.reaching import Reach
 from derive.reading.meaning.state.context import Context
 from derive.reading.text import syntax as sy
 from derive.reading.text.syntax import Name, Syntax, is_transposition

@@ -48,7 +48,7 @@ def progression(at: Context, node: sy.Series) -> Progression | None:
 
 def _falling(at: Context, node: sy.Term) -> Progression | None:
     """The factors of n(n − 1)⋯(n − k + 1)."""
-    if len(node.items) < 4 or not sy.is_mark(node.items[-2], "…"):
+    if len(node.items) < 4:
         return None
     *firsts, dots, last = node.items
     values = [value for factor in (*firsts, last) if (value := as_size(at.read(factor))) is not None]
@@ -84,8 +84,9 @@ def sum_without_dots(at: Context, node: sy.Sum) -> Syntax | None:
 
 
 def product_without_dots(at: Context, node: sy.Term) -> Syntax | None:
-    is_plain = set(node.signs) <= {"", "·", "×"}
-    return _over_index(node, progression(at, node) or _falling(at, node)) if is_plain else None
+    if len(node.items) < 3 or not sy.is_mark(node.items[-2], "…") or not set(node.signs) <= {"", "·", "×"}:
+        return None
+    return _over_index(node, progression(at, node) or _falling(at, node))
 
 
 def _over_index(node: sy.Sum | sy.Term, found: Progression | None) -> Syntax | None:

@@ -9,7 +9,7 @@ from derive.expr import (
     Symbol,
 )
 from derive.reading.meaning.claims import declarations, relations
-from derive.reading.meaning.formulas.derivatives import as_variable
+from derive.reading.meaning.formulas.variables import as_variable
 from derive.reading.meaning.state.context import Context
 from derive.reading.meaning.state.fitting import Piece, piece, scalar
 from derive.reading.text import syntax as sy

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derive.expr import (
+    Expr,
     Symbol,
 )
 from derive.reading.meaning.state.context import Context
@@ -117,3 +118,15 @@ def end_of_body(at: Context, term: sy.Term, place: int) -> int:
                 return later
         keys += _bound_keys(term.items[later - 1]) if is_binder(term.items[later - 1]) else []
     return len(term.items)
+
+
+Reach = tuple[Expr, int]
+
+
+def brackets_after(term: sy.Term, place: int) -> Syntax | None:
+    """The factor after `place`, if it is in brackets that could hold arguments."""
+    if place + 1 < len(term.items) and not term.signs[place + 1]:
+        base = sy.unscripted(term.items[place + 1])[0]
+        if isinstance(base, sy.Fenced) and base.fence in "([{":
+            return term.items[place + 1]
+    return None

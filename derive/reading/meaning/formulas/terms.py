@@ -19,7 +19,7 @@ from derive.expr import (
 from derive.reading.meaning.formulas import binders, calls, derivatives, differentials
 from derive.reading.meaning.formulas.atoms import divided
 from derive.reading.meaning.formulas.dots import product_without_dots, sum_without_dots
-from derive.reading.meaning.formulas.reaching import is_binder, regrouped
+from derive.reading.meaning.formulas.reaching import Reach, is_binder, regrouped
 from derive.reading.meaning.names.scripts import evaluated
 from derive.reading.meaning.names.symbols import digits_apart, stand_in
 from derive.reading.meaning.state.context import Context, meaning
@@ -94,27 +94,39 @@ def _term(node: sy.Term, at: Context) -> Expr:
     if indexed := product_without_dots(at, node):
         return at.read(indexed)
     for place, item in enumerate(node.items):
-        if place + 1 < len(node.items) and (moved := _with_bar_last(node, place)):
-            return at.read(moved)
-        if place and sy.word_of(item) == "at" and (point := sy.script_of(item, "_")):
-            if node.items[place + 1 :] or len(sy.unscripted(item)[1]) > 1:
-                raise at.refusal(r"open this evaluation with \left., or put it in brackets", item)
-            return evaluated(at, node.cut(0, place), point)
-    node = _with_products_apart(at, derivatives.with_fractions(at, node))
+        if isinstance(item, sy.Scripted) and not isinstance(item.base, sy.Name) and (value := _at_bar(at, node, place)):
+            return value
+    node = _with_products_apart(at, derivatives.with_fractions(at, node) if "/" in node.signs else node)
     factors: list[Factor] = []
     place = 0
     while place < len(node.items):
-        found = (
-            binders.reach(at, node, place)
-            or derivatives.reach(at, node, place)
-            or differentials.reach(at, node, place)
-            or calls.reach(at, node, place)
-        )
-        value, stop = found or (_factor(at, node, place), place + 1)
+        value, stop = _reach(at, node, place) or (_factor(at, node, place), place + 1)
         where = node.items[place] if stop == place + 1 else stretch(node.items[place], node.items[stop - 1])
         factors.append(Factor(node.signs[place], Piece(value, where)))
         place = stop
     return _combined(at, factors)
+
+
+def _reach(at: Context, node: sy.Term, place: int) -> Reach | None:
+    """The value of the operator or function that stands here, if one does."""
+    base = sy.unscripted(node.items[place])[0]
+    if isinstance(base, sy.Word | sy.Command):
+        return binders.reach(at, node, place) or derivatives.reach(at, node, place) or calls.reach(at, node, place)
+    if place + 1 == len(node.items):
+        return None
+    return differentials.reach(at, node, place) or calls.reach(at, node, place)
+
+
+def _at_bar(at: Context, node: sy.Term, place: int) -> Expr | None:
+    """The value of the whole term, if an evaluation bar stands here."""
+    item = node.items[place]
+    if place + 1 < len(node.items) and (moved := _with_bar_last(node, place)):
+        return at.read(moved)
+    if place and sy.word_of(item) == "at" and (point := sy.script_of(item, "_")):
+        if node.items[place + 1 :] or len(sy.unscripted(item)[1]) > 1:
+            raise at.refusal(r"open this evaluation with \left., or put it in brackets", item)
+        return evaluated(at, node.cut(0, place), point)
+    return None
 
 
 def _with_bar_last(node: sy.Term, place: int) -> Syntax | None:
@@ -135,6 +147,8 @@ def _with_bar_last(node: sy.Term, place: int) -> Syntax | None:
 
 def _with_products_apart(at: Context, node: sy.Term) -> sy.Term:
     """In `b1` and `X1`, where b is a scalar and X a matrix, the 1 is a factor and no subscript."""
+    if not any(isinstance(item, sy.Scripted) and item.scripts[0].sign == "digits" for item in node.items):
+        return node
     items: list[Syntax] = []
     signs: list[str] = []
     for sign, item in zip(node.signs, node.items, strict=True):

@@ -14,8 +14,10 @@ from derive.reading.text import syntax as sy
 from derive.reading.text.syntax import Name, Script, Syntax
 
 MAY_HAVE_HABITS = re.compile(
-    r"\^(?:[\s{(\[]|\\left)*(?:[lLktijn](?![a-z])|\\ell|\*|\\ast|\\star)|[ˡᴸᵏⁱⁿ]|[\dnNm]C[\dkr]"
+    r"\^(?<!=\d\}\^)(?<!R\}\^)(?<!R\^)(?:[\s{(\[]|\\left)*(?:[lLktijn](?![a-z])|\\ell|\*|\\ast|\\star)"
+    r"|[ˡᴸᵏⁱ]|[\dnNm]C[\dkr]"
 )
+"""A quick look at the text, which passes over the n of ℝⁿ and of a sum's limit."""
 _COUNTER = re.compile(r"(\\ell|[lLktijn])(?:[+-]\d)?|[(\[](\\ell|[lL])(?:[+-]\d)?[)\]]")
 _LAYERS = frozenset(["l", "L", r"\ell"])
 _OF_A_LAYER = frozenset([*"azwWbh", r"\delta", r"\theta", r"\Theta"])

@@ -1,5 +1,6 @@
 """What is random where no given states a distribution, as in Var(X) = E[X²] − E[X]²."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,6 +9,7 @@ import sympy
 
 from derive.expr import (
     UNIT,
+    Apply,
     Block,
     Covariance,
     Derivative,
@@ -29,6 +31,8 @@ from derive.expr import (
 from derive.expr.plain import plain
 from derive.reading.meaning.guessing.letters import letter_in
 from derive.reading.meaning.state.context import Context
+from derive.reading.meaning.state.scope import key_of
+from derive.reading.text.syntax import Name
 
 _ESTIMATOR = r"\hat"
 _RANDOM_LETTERS = (*"XYZUVWxyz", r"\epsilon", r"\varepsilon", _ESTIMATOR)
@@ -114,3 +118,24 @@ def _joined(random: Sequence[Symbol]) -> tuple[Symbol, dict[Symbol, Expr]]:
         value = Entry(joint, as_expr(place + 1), None) if is_entry else Block((picker,)) * joint
         parts[symbol] = Named(symbol.name, (), (), value)
     return joint, parts
+
+
+def usual_moment(at: Context, name: Name) -> Expr | None:
+    """μ, σ and Σ may be moments of what is random, as in Var(X) = E[X²] − μ², or of what their subscripts name."""
+    letter, _, subscript = name.key.partition("_")
+    if letter not in (r"\mu", r"\sigma", r"\Sigma") or not at.scope.is_complete:
+        return None
+    averaged = at.usage().averaged
+    subjects = re.findall(r"\\[a-zA-Z]+|[a-zA-Z]", subscript) or sorted(averaged)[:2]
+    is_clear = len(subjects) == 1 or (len(subjects) == 2 and subscript and letter != r"\mu")
+    if not (is_clear and set(subjects) <= averaged and at.might("μ, σ and Σ are moments", "convention")):
+        return None
+    values = [at.read(Name(name.start, name.end, key, key)) for key in subjects]
+    value: Expr = Expectation(values[0]) if letter == r"\mu" else Covariance(values[0], values[-1])
+    if letter == r"\sigma" and not values[1:]:
+        if not value.shape.is_scalar:
+            return None
+        value = Apply("sqrt", value)
+    named = at.scope.values[key_of(name)] = Named(name.spelling, (), (), value)
+    at.scope.assumed.append(named)
+    return named

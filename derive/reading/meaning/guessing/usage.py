@@ -102,6 +102,18 @@ class Usage:
         return any(roles.has_query_point(node) for node in self.nodes if isinstance(node, sy.Series))
 
 
+class Survey:
+    """Calling it gives the `Usage`, which is worked out only if some reading depends on it."""
+
+    def __init__(self, roots: Sequence[Syntax]) -> None:
+        self._roots = roots
+        self._usage: Usage | None = None
+
+    def __call__(self) -> Usage:
+        self._usage = self._usage or usage_in(self._roots)
+        return self._usage
+
+
 def usage_in(roots: Iterable[Syntax]) -> Usage:
     nodes = [node for root in roots for node in sy.descend(root)]
     operators = chance.operator_letters(nodes)

@@ -80,7 +80,7 @@ def _depth(node: Node) -> int:
 
 def declared_parameter(at: Context, name: Name) -> Expr | None:
     """What the givens declare under the name of a parameter."""
-    key = replace(at, local={}).key(name)
+    key = at.seeing({}).key(name)
     return at.solved(at.scope.values[key]) if key in at.scope.values else None
 
 

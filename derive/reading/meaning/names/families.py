@@ -17,8 +17,16 @@ from derive.expr import (
     sum_over,
 )
 from derive.reading.meaning.guessing.letters import letter_in
+from derive.reading.meaning.names.counters import (
+    Scripts,
+    counter_of,
+    is_index,
+    without,
+)
 from derive.reading.meaning.names.definitions import body_of, called, declared_parameter
+from derive.reading.meaning.names.indexing import entry, index_parts
 from derive.reading.meaning.names.symbols import (
+    index,
     index_range,
     inferred,
     known,
@@ -153,3 +161,19 @@ def general_value(at: Context, function: Definition) -> Expr:
     """The value of a definition at its own indices and declared parameters."""
     arguments = _own_arguments(at, function, function.name)
     return called(at, function, [integer_symbol(name.spelling) for name in function.indices], arguments, function.name)
+
+
+def picked_member(at: Context, name: Name, scripts: Scripts) -> tuple[Expr, Scripts] | None:
+    counter = counter_of(scripts)
+    if counter is None or not is_index(at, counter.argument):
+        return None
+    for count in (2, 1):
+        parts = index_parts(counter.argument, count)
+        family = family_of(at, name, count)
+        if len(parts) == count and family and not (isinstance(family, Definition) and family.parameters):
+            return member(at, family, [index(at, part) for part in parts], name), without(scripts, counter)
+    rows = family_of(at, name, 1)
+    if rows and len(parts := index_parts(counter.argument, 2)) == 2 and known(at, name) is None:
+        vector = member(at, rows, [index(at, parts[0])], name)
+        return entry(at, Piece(vector, name), parts[1]), without(scripts, counter)
+    return None

@@ -13,10 +13,8 @@ from derive.expr import (
     Apply,
     Basis,
     Constant,
-    Covariance,
     Eigenvalue,
     Entry,
-    Expectation,
     Expr,
     Identity,
     Named,
@@ -38,6 +36,7 @@ from derive.expr.shapes import size_latex
 from derive.reading import limits
 from derive.reading.meaning.guessing.kinds import likely_kind
 from derive.reading.meaning.guessing.letters import INDEX_LETTERS, letter_in
+from derive.reading.meaning.guessing.randomness import usual_moment
 from derive.reading.meaning.names.definitions import value_of
 from derive.reading.meaning.state.context import Context
 from derive.reading.meaning.state.fitting import any_zero
@@ -118,28 +117,7 @@ def looked_up(at: Context, name: Name) -> Expr:
             return EULER
         case "e" if not name.bold and at.might("e is Euler's number", "convention"):
             return EULER
-    return _usual_moment(at, name) or inferred(at, name)
-
-
-def _usual_moment(at: Context, name: Name) -> Expr | None:
-    """μ, σ and Σ may be moments of what is random, as in Var(X) = E[X²] − μ², or of what their subscripts name."""
-    letter, _, subscript = name.key.partition("_")
-    if letter not in (r"\mu", r"\sigma", r"\Sigma") or not at.scope.is_complete:
-        return None
-    averaged = at.usage().averaged
-    subjects = re.findall(r"\\[a-zA-Z]+|[a-zA-Z]", subscript) or sorted(averaged)[:2]
-    is_clear = len(subjects) == 1 or (len(subjects) == 2 and subscript and letter != r"\mu")
-    if not (is_clear and set(subjects) <= averaged and at.might("μ, σ and Σ are moments", "convention")):
-        return None
-    values = [at.read(Name(name.start, name.end, key, key)) for key in subjects]
-    value: Expr = Expectation(values[0]) if letter == r"\mu" else Covariance(values[0], values[-1])
-    if letter == r"\sigma" and not values[1:]:
-        if not value.shape.is_scalar:
-            return None
-        value = Apply("sqrt", value)
-    named = at.scope.values[key_of(name)] = Named(name.spelling, (), (), value)
-    at.scope.assumed.append(named)
-    return named
+    return usual_moment(at, name) or inferred(at, name)
 
 
 def stand_in(at: Context, sign: str) -> Size:

@@ -18,10 +18,6 @@ is taken only where the usual answer does not even fit.
 """
 
 
-class Doubt(Unreadable):
-    """A refusal that other shapes for the undeclared names may avoid."""
-
-
 class Guess(NamedTuple):
     """A question that books answer in both ways, such as whether the aᵢ are the rows of A or its columns."""
 
@@ -30,10 +26,19 @@ class Guess(NamedTuple):
     standing: Standing = "convention"
 
 
-class Misfit(IllFormed):
-    """Shapes that clash, with what was guessed on the way."""
+class Guessed(DeriveError):
+    """A fault that may rest on what was guessed on the way to it."""
 
     guesses: tuple[Guess, ...] = ()
+
+
+class Doubt(Guessed, Unreadable):
+    """A refusal that other shapes for the undeclared names may avoid."""
+
+
+class Misfit(Guessed, IllFormed):
+    """Shapes that clash."""
+
     undeclared: frozenset[str] = frozenset()
     """The keys of the names whose shapes were guessed."""
 
@@ -99,7 +104,7 @@ def fitting_readings[Result](
                     heapq.heappush(queue, (cost + extra, next(order), changed))
     if not found:
         assert fault
-        if isinstance(fault, Misfit):
+        if isinstance(fault, Guessed):
             fault.guesses = tuple(guesses)
         raise fault
     return found

@@ -1,7 +1,7 @@
 """The place from which a piece of syntax is read."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from math import inf
@@ -9,7 +9,7 @@ from math import inf
 from derive.expr import DeriveError, Expr, Shape, ShapeError, Unreadable
 from derive.expr.plain import plain
 from derive.reading import limits
-from derive.reading.meaning.guessing.usage import Usage
+from derive.reading.meaning.guessing.usage import Survey
 from derive.reading.meaning.state.choices import Choices, Doubt, Guess, Misfit, Standing
 from derive.reading.meaning.state.scope import Definition, Scope, key_of, twin_of
 from derive.reading.meaning.state.sizes import is_open
@@ -26,8 +26,7 @@ class Context:
     source: Source
     scope: Scope
     choices: Choices
-    usage: Callable[[], Usage]
-    """How the whole text uses each name. It is worked out only if some name is undeclared."""
+    usage: Survey
     local: Mapping[str, Expr] = field(default_factory=dict)
     """Indices and parameters, by key without font."""
     defining: tuple[Definition, ...] = ()
@@ -45,7 +44,11 @@ class Context:
             raise self.misfit(f"in {self.quote(node)}, {error}", node) from None
 
     def binding(self, values: Mapping[str, Expr]) -> Context:
-        return replace(self, local={**self.local, **values}) if values else self
+        return self.seeing({**self.local, **values}) if values else self
+
+    def seeing(self, local: Mapping[str, Expr]) -> Context:
+        """The same place, with just these indices and parameters."""
+        return Context(self.source, self.scope, self.choices, self.usage, local, self.defining, self.constraints)
 
     def subject_to(self, problem: Syntax, constraints: Syntax) -> Context:
         """For reading `problem`, whose one minimum or maximum takes these constraints."""

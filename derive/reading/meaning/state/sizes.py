@@ -4,7 +4,7 @@ An unknown is a size letter whose name starts with "?". Trees are built with unk
 those are solved.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -67,7 +67,7 @@ class Sizes:
     """Whether the last equation failed with unknowns still in it."""
 
     def copy(self) -> Sizes:
-        return replace(self, values=dict(self.values), plural=set(self.plural))
+        return Sizes(self.count, dict(self.values), set(self.plural), self.cuts, self.is_stuck)
 
     def fresh(self, plural: bool = False) -> Size:
         self.count += 1

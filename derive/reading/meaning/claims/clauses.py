@@ -1,0 +1,134 @@
+"""The givens, cut into clauses that each say one thing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from derive.reading.meaning.claims.declarations import name_of
+from derive.reading.meaning.claims.relations import (
+    described,
+    shared_subjects,
+)
+from derive.reading.meaning.guessing.letters import INDEX_LETTERS
+from derive.reading.text import syntax as sy
+from derive.reading.text.scanner import LONE_DELTA
+from derive.reading.text.syntax import Name, Source, Syntax
+
+_HEADS = re.compile(r"(?:^|[;,])\s*((?:\w+\s*,\s*)*\w+)\s*(?:\([\w\s,;\\{}]*\))?\s*(?::|\\in\b|∈|in\s)")
+_LETTERS = re.compile(r"(?<![\\A-Za-z])[A-Za-z](?![A-Za-z])")
+
+
+class Clause(NamedTuple):
+    """One thing that is given, and the "for all i" that may follow it."""
+
+    source: Source
+    node: Syntax
+    ranges: tuple[Syntax, ...] = ()
+
+
+def names_in(texts: Sequence[str]) -> frozenset[str]:
+    """The letters that the givens use, and the longer names that they declare: "loss", or "_LS" for w_LS."""
+    names = {letter for text in texts for letter in _LETTERS.findall(text)}
+    names |= {r"\Delta" for text in texts if LONE_DELTA.search(text)}
+    heads = [head for text in texts for found in _HEADS.findall(text[:500]) for head in re.findall(r"\w+", found)]
+    for head in heads:
+        word, _, subscript = head.partition("_")
+        word = word.rstrip("0123456789")
+        if word.isalpha() and (len(word) > 2 or not all(letter in names for letter in word)):
+            names.add(word)
+        if subscript.isalpha():
+            names.add(f"_{subscript}")
+    return frozenset(names)
+
+
+def clauses_of(source: Source, node: Syntax) -> Iterator[Clause]:
+    if not isinstance(node, sy.Listing) or {"⟹", "⟸", "⟺", "s.t."} & set(node.signs):
+        yield from (Clause(source, part) for part in _declarations_apart(node))
+        return
+    for part in with_implied_for(node).split("where", ";"):
+        if isinstance(part, sy.Listing) and "for" in part.signs:
+            place = part.signs.index("for")
+            yield from (Clause(source, item, part.items[place:]) for item in shared_subjects(part.items[:place]))
+        else:
+            items = shared_subjects(part.items) if isinstance(part, sy.Listing) else [part]
+            yield from _with_dots(source, items)
+
+
+def _declarations_apart(node: Syntax) -> list[Syntax]:
+    """`A = Aᵀ ∈ ℝⁿˣⁿ` and `0 ≺ A ∈ ℝⁿˣⁿ` each declare a name and state a relation."""
+    if isinstance(node, sy.Term) and isinstance(node.items[1], sy.Property) and described(rest := node.cut(1))[0]:
+        return (
+            [sy.Chain(node.start, node.end, (node.items[0], rest), ("", ":"))] if "matrix" in sy.flat(rest) else [node]
+        )
+    if not (isinstance(node, sy.Chain) and node.items[2:] and node.signs.count("∈") == 1):
+        return [node]
+    place = node.signs.index("∈")
+    subject = next((side for side in node.items[:place] if name_of(side)), node.items[0])
+    items, signs = node.items[:place] + node.items[place + 1 :], node.signs[:place] + node.signs[place + 1 :]
+    return [replace(node, items=(subject, node.items[place]), signs=("", "∈")), replace(node, items=items, signs=signs)]
+
+
+def with_implied_for(node: sy.Listing) -> sy.Listing:
+    """A closing `i = 1, …, n` is a range, with or without the word "for"."""
+    for place, item in enumerate(node.items[1:-2], 1):
+        is_start = isinstance(item, sy.Chain) and item.signs == ("", "=") and sy.flat(item.items[0]) in INDEX_LETTERS
+        if is_start and sy.is_mark(node.items[-2], "…") and "for" not in node.signs:
+            return replace(node, signs=(*node.signs[:place], "for", *node.signs[place + 1 :]))
+    return node
+
+
+def _with_dots(source: Source, items: Sequence[Syntax]) -> Iterator[Clause]:
+    """`x_1, …, x_n ∈ ℝᵈ` is `x_i ∈ ℝᵈ` for i from 1 to n."""
+    subjects = [item.items[0] if isinstance(item, sy.Chain | sy.Term) else item for item in items]
+    dots = next((place for place, subject in enumerate(subjects[1:-1], 1) if sy.is_mark(subject, "…")), 0)
+    last = items[dots + 1] if dots else None
+    if not (isinstance(last, sy.Chain | sy.Term) and isinstance(member := last.items[0], sy.Scripted)):
+        yield from (Clause(source, item) for item in items)
+        return
+    first = dots
+    while first and sy.flat(sy.unscripted(subjects[first - 1])[0]) == sy.flat(member.base):
+        first -= 1
+    letter = Name(member.start, member.end, "i", "i")
+    family = replace(member, scripts=(sy.Script("_", letter, member.end),))
+    one = sy.script_of(subjects[first], "_") or letter
+    span = sy.Chain(member.start, member.end, (one, letter, member.scripts[0].argument), ("", "≤", "≤"))
+    yield from (Clause(source, item) for item in items[:first])
+    yield Clause(source, replace(last, items=(family, *last.items[1:])), (span,))
+    yield from _with_dots(source, items[dots + 2 :])
+
+
+def conditions_apart(source: Source) -> tuple[Syntax, list[Clause]]:
+    """The claim, and the givens that follow it after "where" or "for all"."""
+    node = _with_implied_where(with_implied_for(source.tree)) if isinstance(source.tree, sy.Listing) else source.tree
+    if not isinstance(node, sy.Listing) or "as" in node.signs or not {"where", "for"} & set(node.signs):
+        return node, []
+    claim, *conditions = node.split("where", "for")
+    clauses = [clause for condition in conditions for clause in clauses_of(source, _as_range(condition))]
+    # Every claim is about all values, so a bare "for all x" adds nothing.
+    return claim, [clause for clause in clauses if not (isinstance(clause.node, Name) and clause.node.is_letter)]
+
+
+def _with_implied_where(node: sy.Listing) -> sy.Listing:
+    """Bounds on plain names that close a claim, as in "log x ≤ x − 1, x > 0", are its conditions."""
+    place = len(node.items)
+    while place and (_is_bound(node.items[place - 1]) or isinstance(node.items[place - 1], Name)):
+        place -= 1
+    if place in (0, len(node.items)) or not set(node.signs) <= {"", ",", ";", "and"} or node.signs[place] == "and":
+        return node
+    return replace(node, signs=(*node.signs[:place], "where", *node.signs[place + 1 :]))
+
+
+def _is_bound(node: Syntax) -> bool:
+    if not isinstance(node, sy.Chain) or {"=", "→"} & set(node.signs):
+        return False
+    sides = node.items[:1] if "∈" in node.signs and not sy.word_of(sy.factors_of(node.items[1])[0]) else node.items
+    return [type(side) for side in sides if sy.keys_in(side)] == [Name]
+
+
+def _as_range(condition: Syntax) -> Syntax:
+    """i = 1, …, n as 1 ≤ i ≤ n."""
+    first, *rest = sy.listed(condition)
+    if isinstance(first, sy.Chain) and first.signs == ("", "=") and any(sy.is_mark(part, "…") for part in rest[-2:-1]):
+        return sy.Chain(condition.start, condition.end, (first.items[1], first.items[0], rest[-1]), ("", "≤", "≤"))
+    return condition

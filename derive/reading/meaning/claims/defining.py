@@ -1,0 +1,137 @@
+"""Which equations among the givens define a name, and which only state a fact."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derive.reading.meaning.claims.clauses import Clause
+from derive.reading.meaning.claims.declarations import indices_of, name_of
+from derive.reading.meaning.claims.relations import after_plus_minus
+from derive.reading.meaning.guessing.letters import INDEX_LETTERS
+from derive.reading.meaning.names import counters
+from derive.reading.meaning.names.symbols import letter_of, size_of
+from derive.reading.meaning.state.context import Context
+from derive.reading.meaning.state.scope import Definition, Signature, key_of
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Name, Syntax
+
+
+def define(at: Context, clause: Clause, others: Sequence[Clause], *, explicit: bool) -> bool:
+    """Record a definition. Without :=, only a name that nothing else has declared can be defined."""
+    node = clause.node
+    if not isinstance(node, sy.Chain) or len(node.items) != 2:
+        return False
+    is_size = node.signs[1] == "=" and _is_size_equation(node, others)
+    if (node.signs[1] != (":=" if explicit else "=")) and not (explicit and is_size):
+        return False
+    definition = _definition(at, *node.items)
+    if definition is None:
+        if explicit and not is_size:
+            raise at.refusal("only a name, or a function of names, can be defined", node.items[0])
+        return False
+    if is_size:
+        size_of(at, definition.body)
+    name, count = definition.name, len(definition.indices)
+    is_taken = (key_of(name), count) in at.scope.families if count else _is_defined(at, key_of(name))
+    is_taken |= not explicit and after_plus_minus(definition.body) is not None
+    if not explicit and (is_taken or _is_power(at, *node.items) or _is_known(at, definition, others, clause)):
+        return False
+    if is_taken:
+        raise at.refusal(f"{name.spelling} is defined twice", node.items[0])
+    if count:
+        at.scope.families[key_of(name), count] = definition
+    else:
+        (at.scope.functions if definition.parameters else at.scope.definitions)[key_of(name)] = definition
+    return True
+
+
+def _is_defined(at: Context, key: str) -> bool:
+    return key in at.scope.definitions or isinstance(at.scope.functions.get(key), Definition)
+
+
+def _is_size_equation(node: sy.Chain, others: Sequence[Clause]) -> bool:
+    """n = d, or p = d + 1, between sizes. Shapes can use it only if one size is put in for the other."""
+    if not isinstance(node.items[0], Name) or node.items[0].key in sy.keys_in(node.items[1]):
+        return False
+    spaces = [c.node.items[1] for c in others if isinstance(c.node, sy.Chain) and c.node.signs[1] in ("∈", ":")]
+    sizes = {key for space in spaces if not isinstance(space, sy.Fenced) for key in sy.keys_in(space)}
+    is_plain = all(isinstance(part, Name | sy.Numeral | sy.Sum | sy.Term) for part in sy.descend(node.items[1]))
+    return is_plain and set(sy.keys_in(node)) <= sizes
+
+
+def _is_power(at: Context, head: Syntax, body: Syntax) -> bool:
+    """The left side of eᵗ = 2 or Aᵏ = 0 is a power, and that of x^{k+1} = xᵏ − g or w^{LS} = X⁺y a name."""
+    base, exponent = sy.unscripted(head)[0], sy.script_of(head, "^")
+    if exponent is None or counters.is_label(exponent) or not isinstance(base, Name) or sy.is_mark(exponent, "+"):
+        return False
+    if base.key == "e" or not set(sy.keys_in(body)) - {"I"} or not sy.flat(exponent).replace("+", "").isalnum():
+        return True
+    is_update = any(isinstance(part, sy.Scripted) and sy.flat(part.base) == base.key for part in sy.descend(body))
+    return not is_update and at.key(base) is not None and sy.flat(exponent).islower() and len(sy.flat(exponent)) == 1
+
+
+def _is_known(at: Context, definition: Definition, others: Sequence[Clause], clause: Clause) -> bool:
+    name = definition.name
+    letter = name.key.split("_")[0].split("^")[0].rstrip("'")
+    declared = at.scope.values.get(at.key(name) or "")
+    is_family = declared is not None and len(definition.indices) == 1 and not declared.shape.is_vector
+    if at.key(name) and not isinstance(at.scope.functions.get(key_of(name)), Signature):
+        return not is_family
+    nodes = list(sy.descend(definition.body))
+    subscripted = {node.base: sy.script_of(node, "_") for node in nodes if isinstance(node, sy.Scripted)}
+    own = [subscripted.get(node) for node in nodes if isinstance(node, Name) and node.key == name.key]
+    if any(mark is None or not (definition.parameters or sy.flat(mark) == "0") for mark in own):
+        return True
+    if letter != name.key and not definition.indices and at.key(replace(name, key=letter)) and name.key[-1] != "0":
+        return not counters.is_label_name(name)
+    earlier = [d for d in at.scope.definitions.values() if name.key in sy.keys_in(d.body)]
+    is_moment = name.key == "E" and not {part.key for part in definition.parameters} & _reached(definition.body, others)
+    return name.key == "I" or is_moment or any(d.name.key in sy.keys_in(definition.body) for d in earlier)
+
+
+def _reached(body: Syntax, clauses: Sequence[Clause]) -> set[str]:
+    """The names in `body`, and in what the givens set those equal to."""
+    keys = set(sy.keys_in(body))
+    equations = (c.node for c in clauses if isinstance(c.node, sy.Chain) and c.node.signs[1] in ("=", ":="))
+    return keys.union(*(sy.keys_in(node.items[1]) for node in equations if keys & set(sy.keys_in(node.items[0])[:1])))
+
+
+def _definition(at: Context, head: Syntax, body: Syntax) -> Definition | None:
+    parts = sy.factors_of(head)
+    parameters: list[Name] = []
+    squared: list[str] = []
+    if len(parts) == 2 and isinstance(parts[1], sy.Fenced) and parts[1].fence == "(":
+        listing = parts[1].body
+        written = listing.items if isinstance(listing, sy.Listing) else (listing,)
+        roots = [sy.without_power(part, "2") for part in written]
+        parameters = [name for part in roots if (name := name_of(part))]
+        squared = [name.key for name, root, part in zip(parameters, roots, written, strict=False) if root is not part]
+        if len({name.key for name in parameters}) != len(written) or any(r"\sigma" not in key for key in squared):
+            return None
+    elif len(parts) > 1:
+        return None
+    keys = sy.keys_in(body)
+    used = INDEX_LETTERS.union(at.usage().indices if "e" in keys and sy.script_of(head, "_") else ()).intersection(keys)
+    if family := indices_of(parts[0], used):
+        others = [index for index in family[1] if index.key not in "ij"]
+        if not any(_are_steps(family[0], i, body) or at.falls_back(f"{i.key} only tells names apart") for i in others):
+            return Definition(*family, tuple(parameters), body, at.source)
+    name = name_of(parts[0]) or _variance_name(at, parts[0], body)
+    return Definition(name, (), tuple(parameters), body, at.source, frozenset(squared)) if name else None
+
+
+def _variance_name(at: Context, head: Syntax, body: Syntax) -> Name | None:
+    """σ̂² or s², as one name."""
+    root = name_of(sy.without_power(head, "2"))
+    if root is None or letter_of(root) not in (r"\sigma", "s") or at.key(root) or root.key in sy.keys_in(body):
+        return None
+    return replace(root, key=f"{root.key}^2", spelling=f"{root.spelling}^2")
+
+
+def _are_steps(name: Name, index: Name, body: Syntax) -> bool:
+    """As in w_k := w_{k-1} - … and K_k := P_k H_kᵀ …, where the subscripts only tell names apart."""
+    scripted = (node for node in sy.descend(body) if isinstance(node, sy.Scripted) and isinstance(node.base, Name))
+    marks = (sy.script_of(node, "_") for node in scripted if letter_of(node.base).lstrip("\\")[0].isupper())  # type: ignore[arg-type]
+    is_on_matrix = any(
+        mark and sy.keys_in(mark)[-1:] == [index.key] and not isinstance(mark, sy.Listing | sy.Term) for mark in marks
+    )
+    return is_on_matrix or name.key in sy.keys_in(body)

@@ -1,0 +1,104 @@
+"""What a letter before brackets means where nothing defines it: λᵢ(A), C(n, k), or some function."""
+
+from collections.abc import Sequence
+
+from derive.expr import (
+    ONE,
+    Eigenvalue,
+    Expr,
+    Factorial,
+    Named,
+    SingularValue,
+    size_expr,
+)
+from derive.reading.meaning.formulas.functions import applied
+from derive.reading.meaning.guessing import unspecified
+from derive.reading.meaning.guessing.letters import index_letters, is_capital
+from derive.reading.meaning.names import indexing
+from derive.reading.meaning.names.scripts import with_scripts
+from derive.reading.meaning.names.symbols import SUBSCRIPTS, as_size, candidates, has_subscript, index, known, letter_of
+from derive.reading.meaning.state.context import Context
+from derive.reading.meaning.state.fitting import Piece, piece, square, stretch
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Name, Script, Syntax
+
+_FUNCTION_LETTERS = ("f", "g", "h", r"\phi", r"\psi", r"\ell")
+_FACTOR_LETTERS = (*"abcdkmnxyzw", r"\alpha", r"\beta", r"\gamma", r"\eta", r"\lambda")
+_ORDERS_OF_GROWTH = ("O", "o", r"\mathcal{O}")
+
+
+def usual_call(at: Context, name: Name, scripts: Sequence[Script], brackets: sy.Fenced) -> Expr | None:
+    """Calls that need no definition: λ_max(A), σ_i(X), C(n, k), E[x], and MATLAB's x(1)."""
+    arguments = sy.listed(brackets.body)
+    value = known(at, name) if not scripts else None
+    if value is not None:
+        is_index = all(isinstance(part, sy.Numeral) or sy.is_mark(part, ":") for part in arguments)
+        is_index |= at.source.dialect == "matlab" and all(sy.flat(part) in ("i", "j", "k", ":") for part in arguments)
+        if is_index and brackets.fence == "(" and at.source.dialect != "latex" and not value.shape.is_scalar:
+            return indexing.entry(at, Piece(value, name), brackets.body)
+        if brackets.fence == "[" and is_index and not value.shape.is_scalar:
+            raise at.refusal("write an entry with a subscript, or in NumPy", stretch(name, brackets))
+        return None
+    if any(at.key(candidate) for candidate, left in candidates(name, scripts) if not has_subscript(left)):
+        return None
+    if name.key in (r"\lambda", r"\sigma") and has_subscript(scripts) and len(arguments) == 1:
+        shape = (matrix := piece(at, arguments[0])).expr.shape
+        if not (shape.is_column or shape.is_row) or sy.flat(scripts[0].argument) in ("max", "min"):
+            return _spectral(at, name, scripts, matrix)
+    if name.key == r"\kappa" and sy.flat(name if not scripts else scripts[0].argument) in (name.key, "2"):
+        if not (matrix := piece(at, arguments[0])).expr.shape.is_column:
+            largest, least = (_extreme(at, SingularValue, matrix, end) for end in ("max", "min"))
+            return Named(name.spelling, (), (matrix.expr,), largest / least)
+    if not scripts and name.key == "C" and len(arguments) == 2:
+        return applied(at, "binom", [piece(at, part) for part in arguments], brackets)
+    if not scripts and name.key == r"\Gamma" and at.shape(point := at.read(brackets.body)).is_scalar:
+        if as_size(point) is None:
+            raise at.refusal("the gamma function is read only of whole numbers", stretch(name, brackets))
+        return Factorial(point - 1)
+    if name.key == r"\sigma" and [sy.flat(s.argument) for s in scripts] == ["-1"] and is_bare(arguments[0]):
+        return applied(at, "logit", [piece(at, part) for part in arguments], brackets)
+    if name.key in _ORDERS_OF_GROWTH and not scripts and brackets.fence == "(":
+        raise at.refusal(r"an order of growth cannot be checked; write a limit, or \sim", stretch(name, brackets))
+    if name.key == r"\delta" and has_subscript(scripts):
+        return None
+    if _looks_like_call(at, name, scripts, brackets):
+        message = f"{name.spelling} looks like a function; define it in a given, as in {name.spelling}(x) := …"
+        if any(script.sign != "'" for script in scripts):
+            raise at.refusal(message, stretch(name, brackets))
+        raise unspecified.undefined(at, message, name, arguments, is_called=True)
+    return None
+
+
+def _looks_like_call(at: Context, name: Name, scripts: Sequence[Script], brackets: sy.Fenced) -> bool:
+    if brackets.fence != "(" or at.key(name) or name.key in ("I", r"\pi"):
+        return False
+    bodies = [each.body for each in at.usage().called.get(name.key, [brackets])]
+    has_arguments = any(isinstance(body, sy.Listing | sy.Chain | sy.Numeral) or is_bare(body) for body in bodies)
+    has_arguments |= len(set(map(sy.flat, bodies))) > 1 and name.key not in _FACTOR_LETTERS and not is_capital(name.key)
+    is_name = all(script.sign in (*SUBSCRIPTS, "'") or sy.is_mark(script.argument, "*", "·") for script in scripts)
+    is_entry = any(len(index_letters(script.argument)) == 2 for script in scripts)
+    return is_name and (has_arguments or (letter_of(name) in _FUNCTION_LETTERS and not is_entry))
+
+
+def is_bare(node: Syntax) -> bool:
+    """Whether this is a name alone, which nobody would put in brackets as a factor."""
+    base, scripts = sy.unscripted(node)
+    return isinstance(base, Name) and all(script.sign in SUBSCRIPTS for script in scripts)
+
+
+def _spectral(at: Context, name: Name, scripts: Sequence[Script], matrix: Piece) -> Expr:
+    which = next(script for script in scripts if script.sign in SUBSCRIPTS)
+    kind = Eigenvalue if name.key == r"\lambda" else SingularValue
+    if kind is Eigenvalue:
+        matrix = matrix._replace(expr=square(at, matrix, "an eigenvalue"))
+    if (end := sy.flat(which.argument)) in ("max", "min"):
+        result = _extreme(at, kind, matrix, end)
+    else:
+        result = kind(matrix.expr, index(at, which.argument))
+    return with_scripts(at, Piece(result, name), [script for script in scripts if script is not which])
+
+
+def _extreme(at: Context, kind: type[Eigenvalue | SingularValue], matrix: Piece, end: str) -> Expr:
+    sides = [Piece(size_expr(side), matrix.place) for side in dict.fromkeys(at.shape(matrix.expr))]
+    last = applied(at, "min", sides, matrix.place) if sides[1:] else sides[0].expr
+    return kind(at.solved(matrix.expr), ONE if end == "max" else last)

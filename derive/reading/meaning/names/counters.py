@@ -1,0 +1,73 @@
+"""Which script of a name counts, as the i of xᵢ and x⁽ⁱ⁾ does, and which is only a label."""
+
+import re
+from collections.abc import Iterable
+
+from derive.reading.meaning.names.symbols import (
+    SUBSCRIPTS,
+    is_index_letter,
+    known,
+)
+from derive.reading.meaning.state.context import Context
+from derive.reading.text import syntax as sy
+from derive.reading.text.syntax import Name, Script, Syntax
+
+type Scripts = tuple[Script, ...]
+_TAG = re.compile(r"0|\*+|\([a-z]\)|[(\[]?-[a-z][)\]]?")
+
+
+def is_label(superscript: Syntax) -> bool:
+    """Whether a superscript can only be part of a name, as in w^*, w^{LS} and W^{(1)}."""
+    if isinstance(superscript, sy.Fenced):
+        return (
+            superscript.fence in "(["
+            and sy.flat(superscript.body).replace("+", "").replace("-", "").isalnum()
+            and (not sy.flat(superscript.body).startswith("-"))
+        )
+    is_word = isinstance(superscript, Name) and len(superscript.key) > 1 and superscript.key[0] != "\\"
+    return is_word or sy.is_mark(superscript, "*", "·", "-")
+
+
+def counter_of(scripts: Scripts) -> Script | None:
+    """The script that would pick a member of a family: the (i) of x^{(i)}, or else the subscript."""
+    for script in scripts[:2]:
+        if script.sign == "^" and isinstance(script.argument, sy.Fenced) and is_label(script.argument):
+            return script._replace(argument=script.argument.body)
+    labelled = any(script.sign == "^" and is_label(script.argument) for script in scripts[:2])
+    return None if labelled else next((script for script in scripts[:2] if script.sign in SUBSCRIPTS), None)
+
+
+def without(scripts: Scripts, used: Script) -> Scripts:
+    place = next(place for place, script in enumerate(scripts) if (script.sign, script.end) == (used.sign, used.end))
+    return scripts[:place] + scripts[place + 1 :]
+
+
+def is_index(at: Context, subscript: Syntax) -> bool:
+    """Whether a subscript counts, and is not a label such as 0, LS or λ."""
+    if _TAG.fullmatch(sy.flat(subscript)):
+        return False
+    if any(isinstance(node, sy.Word | sy.Property | sy.Chain) for node in sy.descend(subscript)):
+        return False
+    for name in sy.descend(subscript):
+        if isinstance(name, Name):
+            value = known(at, name)
+            if not (all(symbol.integer for symbol in value.symbols) if value else is_index_letter(at, name)):
+                return False
+    return True
+
+
+def has_bound_index(at: Context, keys: Iterable[str]) -> bool:
+    """A parameter is no index: the S_w in L(w) is one name."""
+    return any(all(symbol.integer for symbol in at.local[key].symbols) for key in keys if key in at.local)
+
+
+def is_step(at: Context, counter: Script) -> bool:
+    """The (t) of w⁽ᵗ⁾ tells iterates apart, where the (i) of y⁽ⁱ⁾ picks an entry."""
+    return counter.sign == "^" and sy.flat(counter.argument) not in {"i", "j", *at.local}
+
+
+def is_label_name(name: Name) -> bool:
+    """Whether the scripts of this name cannot pick an entry, as those of w^* and w_{LS} cannot."""
+    subscript = name.key.partition("_")[2]
+    is_word = len(subscript) > 1 and subscript.isalpha() and subscript[0] not in "ijk"
+    return "'" not in name.key and (not subscript or is_word or bool(_TAG.fullmatch(subscript)))
