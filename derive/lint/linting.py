@@ -88,7 +88,7 @@ class _Reading:
 
     def chain(self, place: Place, chain: Chain, sides: list[Side], subjects: list[str]) -> Iterator[Result]:
         links = [Link(place, chain, sides, number) for number in range(len(chain.signs))]
-        for link, outcome in zip(links, chains.outcomes(links, subjects, self.known), strict=True) if links else ():
+        for link, outcome in zip(links, chains.outcomes(links, subjects, self.known), strict=True):
             yield _result(place, link.token, [link.left.tokens, [link.token], link.right.tokens], outcome)
         if not links and (misfit := self.expression(place, chain, sides[0])):
             yield _result(place, sides[0].tokens[0], [sides[0].tokens], misfit)

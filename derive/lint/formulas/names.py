@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from derive.expr import DeriveError
+from derive.lint.formulas.sides import stand_in
 from derive.reading.meaning.claims.declarations import indices_of, name_of
 from derive.reading.meaning.guessing.letters import INDEX_LETTERS
 from derive.reading.meaning.names.symbols import candidates, decorated, letter_of
@@ -79,7 +80,8 @@ def mentions(text: str) -> tuple[Mention, ...]:
 
 
 def first_name(text: str) -> Mention:
-    return mentions(text)[0]
+    """A symbol's name that cannot be parsed alone, as the reader may make one up, stands for itself."""
+    return (mentions(text) or mentions(stand_in(text)))[0]
 
 
 def keys_of(text: str) -> list[str]:

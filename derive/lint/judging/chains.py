@@ -1,6 +1,6 @@
 """A chain as a reader takes it: which links declare, define or assume, and which claim something."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from derive.expr.plain import plain
 from derive.lint.following import aims, learning
@@ -12,7 +12,7 @@ from derive.lint.judging.conventions import trial_of
 from derive.lint.judging.densities import against_normal_density
 from derive.lint.judging.misfits import misfit_in
 from derive.lint.judging.objectives import against_objective
-from derive.lint.judging.outcome import ALARMS, VERIFIED, Outcome, skipped
+from derive.lint.judging.outcome import VERIFIED, Outcome, skipped
 from derive.lint.judging.steps import against_last_step
 
 _UNCHECKED = {
@@ -23,20 +23,19 @@ _UNCHECKED = {
 }
 
 
-def outcomes(links: Sequence[Link], subjects: Sequence[str], known: Knowledge) -> Iterator[Outcome]:
+def outcomes(links: Sequence[Link], subjects: Sequence[str], known: Knowledge) -> list[Outcome]:
     """An outcome for each link. `subjects` are the names listed before the chain, as u in u, v ∈ ℝⁿ."""
-    previous, is_sound = "", True
+    found: list[Outcome] = []
+    follows_alarm = False
     for link in links:
         outcome = _outcome(link, subjects if link.is_first else (), known)
-        if previous in ALARMS and outcome.status in ALARMS and _is_echo(link, outcome, known):
-            yield skipped("its left side is at fault in the link before")
-        else:
-            yield outcome
-        previous = outcome.status
-        is_sound &= previous not in ALARMS
+        is_echo = follows_alarm and outcome.is_alarm and _is_echo(link, outcome, known)
+        found.append(skipped("its left side is at fault in the link before") if is_echo else outcome)
+        follows_alarm = outcome.is_alarm
     # A right solution would not fit a wrong derivative.
-    if is_sound:
+    if links and not any(outcome.is_alarm for outcome in found):
         aims.from_chain(known, links)
+    return found
 
 
 def _is_echo(link: Link, outcome: Outcome, known: Knowledge) -> bool:
@@ -79,7 +78,7 @@ def _claim(link: Link, known: Knowledge) -> Outcome:
         outcome = against_objective(link, known) or against_last_step(link, known) or outcome
     is_identity = outcome.status in VERIFIED and not outcome.is_consequence
     is_statement = link.is_alone or link.sign != "=" or is_number(link.right.text) or not link.is_display
-    if is_statement and not is_identity and outcome.status not in ALARMS and syntax_of(link.claim):
+    if is_statement and not is_identity and not outcome.is_alarm and syntax_of(link.claim):
         is_read = trial_of(link.claim, known).statement is not None
         learning.suppose(known, link.claim, link.line, is_read=is_read)
     return outcome

@@ -13,7 +13,7 @@ from derive.lint.formulas.names import mentions, varied
 from derive.lint.judging import misfits, shapes
 from derive.lint.judging.congruence import difference_of
 from derive.lint.judging.conventions import trial_of
-from derive.lint.judging.outcome import ALARMS, Outcome, holding, skipped
+from derive.lint.judging.outcome import Outcome, holding, skipped
 from derive.lint.judging.trials import Trial, alone_and_together
 from derive.lint.judging.values import differing
 
@@ -101,7 +101,7 @@ def _as_a_whole(link: Link, known: Knowledge) -> Outcome:
     if trial.undecided and (outcome := _without_shapes(link, known)):
         return outcome
     outcome = differing(link, trial, known)
-    return outcome if outcome.status in ALARMS else _without_older_definitions(link, trial, known) or outcome
+    return outcome if outcome.is_alarm else _without_older_definitions(link, trial, known) or outcome
 
 
 def _without_shapes(link: Link, known: Knowledge) -> Outcome | None:
@@ -129,7 +129,7 @@ def _on_its_own(link: Link, known: Knowledge, unfit: Outcome) -> Outcome:
         return unfit
     if verdict := trial.holding:
         return holding(verdict, verdict.message, trial.facts)
-    if unfit.status in ALARMS or not link.is_display:
+    if unfit.is_alarm or not link.is_display:
         return unfit
     outcome = differing(link, trial, known)
     return outcome if outcome.mend else unfit

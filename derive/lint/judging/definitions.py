@@ -15,7 +15,7 @@ from derive.lint.judging import claims, shapes
 from derive.lint.judging.conventions import counted_from_one, trial_of
 from derive.lint.judging.misfits import misfit_in
 from derive.lint.judging.objectives import against_objective
-from derive.lint.judging.outcome import ALARMS, Outcome, skipped
+from derive.lint.judging.outcome import Outcome, skipped
 from derive.lint.judging.steps import against_last_step
 
 _RAISED = re.compile(r"(?P<name>.*)\^(?:(?P<square>2|\{2\})|(?P<inverse>\{-1\})|T|\\top|\{T\}|\{\\top\})\s*")
@@ -51,7 +51,7 @@ def definition(link: Link, known: Knowledge) -> Outcome | None:
     if not is_model and _is_about_itself(head, bodies[0], known):
         return _update(link, head, known)
     outcome = (None if is_model else _confirmed(link, head, known)) or _misfit(link, known)
-    if outcome and outcome.status in ALARMS:
+    if outcome and outcome.is_alarm:
         learning.leave_undefined(known, head, subject, "", link.line)
     elif is_model:
         learning.model(known, head, subject, bodies[0], link.line)

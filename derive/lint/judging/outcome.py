@@ -22,6 +22,10 @@ class Outcome(NamedTuple):
     is_consequence: bool = False
     """Whether it holds only given an earlier equation or objective."""
 
+    @property
+    def is_alarm(self) -> bool:
+        return self.status in ALARMS
+
 
 def skipped(reason: str) -> Outcome:
     return Outcome("skipped", reason)
