@@ -15,7 +15,7 @@ from derive.expr.shapes import ShapeError
 from derive.reading import read_expression, read_givens
 from derive.testing import slips
 from derive.testing.cases import Cases
-from derive.testing.comparison import Comparison
+from derive.testing.comparison import WORK, Comparison
 from derive.testing.parameters import parameters_of, subject_of
 from derive.testing.references import ExactFormula, OtherFunction
 
@@ -146,9 +146,10 @@ def _against_formula(
     subject = subject_of(function, [expr], givens, _symbols_that_matter(expr, givens), names)
     target = ("the gradient of " if wrt else "") + plain(read.expr)
     text = formula if isinstance(formula, str) else latex(read.expr)
-    by_editing = partial(slips.by_editing, text, givens, finish)
-    cases = Cases(givens, expr, *subject.arguments.values())
-    return Comparison(subject, ExactFormula(expr, givens), target, cases, givens, (by_editing,)).failure(seed, rtol)
+    cases = Cases(givens, expr, *subject.arguments.values(), work=WORK)
+    reference = ExactFormula(expr, givens, cases.meter)
+    by_editing = partial(slips.by_editing, reference, text, finish)
+    return Comparison(subject, reference, target, cases, givens, (by_editing,)).failure(seed, rtol)
 
 
 def _derivative(expr: Expr, variables: tuple[Symbol, ...]) -> Expr:
@@ -172,7 +173,7 @@ def _against_each_other(
 ) -> str | None:
     """Each in turn is the reference, since either may fail where the other has a value."""
     first, second = (subject_of(function, [], givens, [], _own(names, function)) for function in functions)
-    cases = Cases(givens, *first.arguments.values(), *second.arguments.values())
+    cases = Cases(givens, *first.arguments.values(), *second.arguments.values(), work=WORK)
     for subject, other in (first, second), (second, first):
         if failure := Comparison(subject, OtherFunction(other, givens), other.name, cases, givens).failure(seed, rtol):
             return failure

@@ -11,14 +11,14 @@ from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
-from derive.checking.evaluation import Budget
 from derive.checking.sampling import Instance, Mood, Sampler, awkwardness
 from derive.expr import Derivative, Expr, Givens, Node, Reduce, Shape, Symbol, Zero, primitive, sizes_in, walk
+from derive.testing.meter import Meter
 from numeric.exact import PRECISIONS, Matrix, NoValue, precision
 from numeric.exact.families import Source
 from numeric.exact.matrices import fraction, matrix, middle, rational, shape_of
 
-_WORK = 200_000
+_WORK, _WORK_PER_SYMBOL = 200_000, 50
 _FEWEST_CASES = 35
 _BEYOND_A_BATCH, _BEYOND_A_LARGE_BATCH = 35, 131
 _MOST_SMALLER_CASES = 150
@@ -60,8 +60,8 @@ _EXTREMES = (
 class Cases:
     """Instances of the givens, for testing these expressions."""
 
-    def __init__(self, givens: Givens, *roots: Expr) -> None:
-        self.sampler = Sampler(givens, *roots, *givens.symbols)
+    def __init__(self, givens: Givens, *roots: Expr, work: float = math.inf) -> None:
+        self.sampler, self.meter = Sampler(givens, *roots, *givens.symbols), Meter(work)
         counts = [symbol.name for root in roots for symbol in root.symbols if symbol.integer]
         letters = [letter.name for letter in sizes_in(*roots)] + [x for x in counts if x in self.sampler.letters]
         declared = [letter.name for letter in sizes_in(*givens.symbols) if letter.name in letters]
@@ -77,9 +77,10 @@ class Cases:
         self.large = _BEYOND_A_BATCH if is_nested or not self.sampler.reals else _BEYOND_A_LARGE_BATCH
 
     def draw(self, sizes: Mapping[str, int], recipe: Recipe, random: Random) -> Instance | None:
-        source, budget = Source(random, recipe.mood, self.sampler.landmarks), Budget(_WORK)
+        source = Source(random, recipe.mood, self.sampler.landmarks)
+        self.meter.left -= _WORK_PER_SYMBOL * len(self.sampler.symbols)
         try:
-            with precision(PRECISIONS[0]):
+            with precision(PRECISIONS[0]), self.meter.budget(_WORK) as budget:
                 drawn = self.sampler.draw(source, budget, sizes)
                 if drawn is not None and source.mood.is_curious and _has_tiny_entry(drawn):
                     drawn = self.sampler.draw(source.in_mood(Mood.GENERIC), budget, sizes)
@@ -92,31 +93,34 @@ class Cases:
         except NoValue:
             return None
 
-    def varied(self, random: Random) -> Iterator[Instance]:
-        """Each kind of shape meets several recipes in turn. Then each size is large once, and each count 0."""
+    def varied(self, random: Random) -> Iterator[Instance | None]:
+        """Each kind of shape meets several recipes. Then each size is large once, and each count 0.
+
+        All shapes come before any is repeated, since a costly formula gets only the first cases.
+        """
         plan = size_plan(self.letters, random)
         repeats = max(3, math.ceil(_FEWEST_CASES / len(plan)))
-        draws = list(zip((sizes for sizes in plan for _ in range(repeats)), cycle(RECIPES)))
+        by_shape = list(zip((sizes for sizes in plan for _ in range(repeats)), cycle(RECIPES)))
+        draws = [draw for turn in range(repeats) for draw in by_shape[turn::repeats]]
         for letter in self.letters[:4]:
             large = self.large if letter not in self.costly else 8
             draws.append(({**dict.fromkeys(self.letters, 2), letter: large}, RECIPES[0]))
         for count in self.counts[:4]:
             draws.append(({**dict.fromkeys(self.letters, 2), count: 0}, RECIPES[0]))
-        return filter(None, (self.draw(sizes, recipe, random) for sizes, recipe in draws))
+        return (self.draw(sizes, recipe, random) for sizes, recipe in draws)
 
-    def extreme(self, random: Random) -> Iterator[Instance]:
+    def extreme(self, random: Random) -> Iterator[Instance | None]:
         """Very small values, very large ones, and matrices close to singular: where clips and cut-offs act."""
         sizes = dict.fromkeys(self.letters, 2)
-        return filter(None, (self.draw(sizes, recipe, random) for recipe in 2 * _EXTREMES if self.sampler.reals))
+        return (self.draw(sizes, recipe, random) for recipe in 2 * _EXTREMES if self.sampler.reals)
 
-    def smaller_than(self, instance: Instance, random: Random) -> Iterator[Instance]:
+    def smaller_than(self, instance: Instance, random: Random) -> Iterator[Instance | None]:
         """Small whole numbers, from the smallest sizes up to those of `instance`."""
         limits = [instance.sizes.get(letter, 4) for letter in self.letters]
         grid = sorted(islice(product(*(range(1, limit + 1) for limit in limits)), 5000), key=sum)
         tries = max(4, 24 // len(grid))
         for sizes in islice((sizes for sizes in grid for _ in range(tries)), _MOST_SMALLER_CASES):
-            if (smaller := self.draw(dict(zip(self.letters, sizes, strict=True)), SIMPLEST, random)) is not None:
-                yield smaller
+            yield self.draw(dict(zip(self.letters, sizes, strict=True)), SIMPLEST, random)
 
     def with_entry(self, instance: Instance, symbol: Symbol, place: int, entry: int) -> Instance | None:
         """The instance with one entry set, if the others can stay as they are or follow it to something simpler."""
@@ -127,8 +131,8 @@ class Cases:
         near = replace(
             instance, values={**instance.values, symbol: matrix(*shape_of(instance.values[symbol]), entries)}
         )
-        with precision(PRECISIONS[0]), suppress(NoValue):
-            drawn = self.sampler.draw(Source(Random(0), Mood.TINY), Budget(_WORK), instance.whole_numbers, near)
+        with precision(PRECISIONS[0]), self.meter.budget(_WORK) as budget, suppress(NoValue):
+            drawn = self.sampler.draw(Source(Random(0), Mood.TINY), budget, instance.whole_numbers, near)
             if drawn and drawn.complexity < instance.complexity:
                 return drawn
         return None

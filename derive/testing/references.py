@@ -11,20 +11,23 @@ from typing import Any, Protocol
 import numpy as np
 from flint import arb, fmpq
 
-from derive.checking.evaluation import Budget, Scope, evaluate
+from derive.checking.evaluation import Budget, OverBudget, Scope, evaluate
 from derive.checking.sampling import Instance
 from derive.codegen.rewriting.preparation import prepared
 from derive.codegen.rewriting.vectorising import vectorised
 from derive.codegen.trees.whole_numbers import is_exact
 from derive.expr import Apply, Basis, DeriveError, Expr, Givens, Identity, Node, Ones, Symbol, Zero, primitive
 from derive.testing.cases import as_numpy, entries_of, value_of
+from derive.testing.meter import Meter
 from derive.testing.parameters import Subject
 from numeric.exact import PRECISIONS, Matrix, NoValue, precision
 from numeric.exact.matrices import matrix, middle
 
 _NUDGE = fmpq(1, 2**80)
 _NUDGES = 3
-_WORK = 3_000_000
+_LARGEST_EXACT_SIDE = 8
+"""A larger matrix is nudged as an interval, since the fractions in its inverse would be too long."""
+_WORK, _WORK_PER_NUDGE = 800_000, 5
 _LARGEST_SAFE_EXPONENT = 12
 """Beyond this, the textbook log(1 − σ(z)) has lost a third of its digits, whichever way the formula is written."""
 
@@ -37,11 +40,11 @@ class Reference(Protocol):
         """The change in the result per unit of relative rounding. It is huge at a jump, and NaN if unknown."""
 
 
-def value_at(expr: Expr, instance: Instance, givens: Givens) -> Any:
+def value_at(expr: Expr, instance: Instance, givens: Givens, budget: Budget | None = None) -> Any:
     """Correctly rounded. It raises `NoValue` where the expression is undefined."""
     if isinstance(expr, Symbol) and expr in instance.values:
         return value_of(expr, instance)
-    return as_numpy(evaluate(expr, entries_of(instance), instance.sizes, givens), expr.shape)
+    return as_numpy(evaluate(expr, entries_of(instance), instance.sizes, givens, budget), expr.shape)
 
 
 def arguments_at(subject: Subject, instance: Instance, givens: Givens) -> dict[str, Any]:
@@ -52,10 +55,12 @@ def arguments_at(subject: Subject, instance: Instance, givens: Givens) -> dict[s
 class ExactFormula:
     expr: Expr
     givens: Givens
+    meter: Meter
 
     def value(self, instance: Instance) -> np.ndarray | None:
         try:
-            value = np.asarray(value_at(self.expr, instance, self.givens), dtype=float)
+            with self.meter.budget(_WORK) as budget:
+                value = np.asarray(value_at(self.expr, instance, self.givens, budget), dtype=float)
         except NoValue, OverflowError:
             return None
         return value if np.isfinite(value).all() else None
@@ -75,8 +80,8 @@ class ExactFormula:
         """Stochastic arithmetic: evaluate exactly, but nudge every input and intermediate value as rounding would."""
         tree, random = primitive(self.explicit), Random(0)
         parts = [part for part in self.rounded_parts if all(s in instance.values for s in part.symbols)]
-        with precision(PRECISIONS[1]):
-            scope = instance.scope(Budget(_WORK))
+        with precision(PRECISIONS[0]), self.meter.budget(_WORK) as budget:
+            scope = instance.scope(budget)
             try:
                 exact = scope.value(tree)
                 exponents = (
@@ -84,7 +89,9 @@ class ExactFormula:
                 )
                 if max(map(_largest, exponents), default=0) > _LARGEST_SAFE_EXPONENT:
                     return math.nan
-                values = [_nudged_value(tree, parts, instance.scope(Budget(_WORK)), random) for _ in range(_NUDGES)]
+                values = [_nudged_value(tree, parts, instance.scope(budget), random) for _ in range(_NUDGES)]
+            except OverBudget:
+                return math.nan
             except NoValue:
                 return math.inf
             return max(_largest(value - exact) for value in values) / float(_NUDGE)
@@ -107,6 +114,8 @@ def _nudged_value(tree: Expr, parts: list[Expr], scope: Scope, random: Random) -
         value = scope.value(part)
         largest = _largest(value)
         rows, columns, size = value.nrows(), value.ncols(), middle(arb(largest)) * _NUDGE
+        size = arb(size) if min(rows, columns) > _LARGEST_EXACT_SIDE else size
+        scope.context.budget.spend(_WORK_PER_NUDGE * (2 + rows * columns))
         nudge = matrix(rows, columns, [size * fmpq(random.randint(-1000, 1000), 1000) for _ in range(rows * columns)])
         is_symmetric = rows == columns > 1 and _largest(value - value.transpose()) <= 1e-30 * largest
         scope.assume(part, value + ((nudge + nudge.transpose()) / 2 if is_symmetric else nudge))

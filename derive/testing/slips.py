@@ -1,18 +1,20 @@
 """The likely slip behind a failure: what the function computes instead, or when it goes wrong."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, islice
 
 import numpy as np
 
-from derive.expr import DeriveError, Expr, Givens, primitive, walk
+from derive.expr import DeriveError, Expr, primitive, walk
 from derive.expr.plain import plain
 from derive.reading import read_expression, small_edits
 from derive.testing.references import ExactFormula
 from derive.testing.trials import Trial
 
 _MOST_EDITS, _MOST_NODES_EDITED = 250, 4_000
+_EDITING_WORK = 100_000
 _CLOSE = 1e-4
 
 AT_EXTREMES = "it failed only at very small or large values, or close to singular (a clip or a cut-off?)"
@@ -34,16 +36,17 @@ def _witnesses(failures: list[Trial], trials: list[Trial]) -> list[tuple[Trial, 
 
 
 def by_editing(
-    text: str, givens: Givens, finish: Callable[[Expr], Expr], failures: list[Trial], trials: list[Trial]
+    formula: ExactFormula, text: str, finish: Callable[[Expr], Expr], failures: list[Trial], trials: list[Trial]
 ) -> str | None:
     """A small edit of the formula, with `finish` applied, that gives what the function gives."""
-    given, witnesses = (*givens.texts, *givens.assumed), _witnesses(failures, trials)
+    given, witnesses = (*formula.givens.texts, *formula.givens.assumed), _witnesses(failures, trials)
     if not witnesses:
         return None
-    nodes = sum(1 for _ in walk(primitive(finish(read_expression(text, given).expr))))
-    for edit in islice(small_edits(text, given), min(_MOST_EDITS, _MOST_NODES_EDITED // max(nodes, len(text) // 4))):
+    nodes = max(sum(1 for _ in walk(primitive(formula.expr))), len(text) // 4)
+    edits = islice(small_edits(text, given), min(_MOST_EDITS, _MOST_NODES_EDITED // nodes))
+    for edit in formula.meter.within(_EDITING_WORK, edits):
         try:
-            edited = ExactFormula(finish(read_expression(edit.text, given).expr), givens)
+            edited = replace(formula, expr=finish(read_expression(edit.text, given).expr))
         except DeriveError:
             continue
         is_known = all(symbol in witnesses[0][0].instance.values for symbol in edited.expr.symbols)

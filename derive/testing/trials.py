@@ -3,9 +3,9 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, field
+from operator import countOf
+from typing import Any, Literal
 
 import numpy as np
 
@@ -23,10 +23,11 @@ _UNDERFLOW = 1e-30
 _JUMP = 1e11
 """A condition number above this is a discontinuity: of a rank, a pseudoinverse, a sign."""
 
-Judgement = Literal["right", "wrong", "wrong at a jump", "excused"]
+type Judgement = Literal["right", "wrong", "wrong at a jump", "excused"]
 
 
-class Trial(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Trial:
     instance: Instance
     arguments: dict[str, Any]
     expected: np.ndarray
@@ -78,6 +79,7 @@ class Judge:
     reference: Reference
     epsilon: float
     rtol: float = 0.0
+    judged: dict[Trial, Judgement] = field(default_factory=dict)
 
     @property
     def unit(self) -> float:
@@ -85,6 +87,11 @@ class Judge:
         return float(self.epsilon ** (2 / 3))
 
     def judge(self, trial: Trial) -> Judgement:
+        if trial not in self.judged:
+            self.judged[trial] = self._judge(trial)
+        return self.judged[trial]
+
+    def _judge(self, trial: Trial) -> Judgement:
         if trial.outcome.certain or trial.has_wrong_shape:
             return "wrong"
         if trial.error <= (self.unit + self.rtol) * trial.scale + _UNDERFLOW:
@@ -100,11 +107,11 @@ class Judge:
         tolerance = self.unit * max(sensitivity, scale) + self.rtol * max(sensitivity / 10, scale)
         return "wrong" if trial.error > tolerance else "right" if tolerance < _DECISIVE * scale else "excused"
 
-    def failures(self, trials: list[Trial]) -> list[Trial]:
+    def failures(self) -> list[Trial]:
         """At a jump, rounding decides the side, so correct code is wrong there now and then, but not as a rule."""
         judged: dict[Judgement, list[Trial]] = defaultdict(list)
-        for trial in trials:
-            judged[self.judge(trial)].append(trial)
+        for trial, judgement in self.judged.items():
+            judged[judgement].append(trial)
         jumps = judged["wrong at a jump"]
         if len(jumps) < 2:
             return judged["wrong"]
@@ -120,9 +127,10 @@ class Judge:
         """At extreme inputs correct code may overflow, or lose digits in steps that the formula does not have."""
         return 0 < _GROSS * trial.scale < trial.error < math.inf and self.judge(trial) == "wrong"
 
-    def has_decided(self, trials: list[Trial], fewest: int) -> bool:
-        """Whether this many trials would have shown a small error."""
-        return len(list(islice((trial for trial in trials if self.judge(trial) == "right"), fewest))) == fewest
+    @property
+    def decisive_trials(self) -> int:
+        """How many would have shown a small error."""
+        return countOf(self.judged.values(), "right")
 
 
 def _is_jump(sensitivity: float, scale: float) -> bool:

@@ -48,7 +48,8 @@ def test_the_formulas_reach_every_routine():
 
 def judgements(expr, givens):
     """Of the function and of the pasted module, at sizes that are 1, square, tall and wide."""
-    cases, reference, draws = Cases(givens, expr), ExactFormula(expr, givens), random.Random(0)
+    cases, draws = Cases(givens, expr), random.Random(0)
+    reference = ExactFormula(expr, givens, cases.meter)
     shapes = [(1, 1, 1), (3, 3, 3), (6, 2, 3), (2, 6, 4)]
     instances = [cases.draw(dict(zip(cases.letters, sizes, strict=False)), RECIPES[0], draws) for sizes in shapes]
     module, judge = {}, Judge(reference, np.finfo(float).eps)

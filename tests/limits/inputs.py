@@ -125,6 +125,7 @@ HUGE = {
     "long harmonic sum": _times(r"\sum_{i=1}^{10^{9}} \frac{1}{i}"),
     "long product": _times(r"\prod_{i=1}^{10^{9}} (1 + i)"),
     "sums in sums": _times(r"\sum_{i=1}^{999} \sum_{j=1}^{999} \sum_{k=1}^{999} \sin(i j + k)"),
+    "sums just within reach": _times(r"\sum_{i=1}^{150} \sum_{j=1}^{150} \sin(i j)"),
     "sum of high powers": _times(r"\sum_{i=1}^{n} i^{1000}"),
     "sum of matrix powers": Input(_form(r"\sum_{k=0}^{10^6} A^k")),
     "matrix power": Input(_form("A^{10^9}")),

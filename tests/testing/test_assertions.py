@@ -10,7 +10,15 @@ import sympy
 from hypothesis import find, given
 
 from derive import DeriveError
-from derive.testing import assert_equivalent, assert_gradient, assert_holds, assert_implements, instances
+from derive.testing import (
+    assert_equivalent,
+    assert_gradient,
+    assert_holds,
+    assert_implements,
+    assertions,
+    comparison,
+    instances,
+)
 from tests.testing.implementations import BUGGY, CORRECT, DATA, RIDGE, SQUARE, ridge, ridge_by_svd
 
 
@@ -201,3 +209,21 @@ def test_a_whole_number_is_tried_at_zero():
 def test_a_size_is_tried_beyond_a_batch_of_128():
     with pytest.raises(AssertionError, match="does not match"):
         assert_implements(lambda x: x[:128].sum(), r"\sum_i x_i", "x: n")
+
+
+def test_with_little_work_the_first_inputs_have_every_kind_of_shape(monkeypatch):
+    monkeypatch.setattr(comparison, "_TESTING_WORK", 5_000)
+    shapes = []
+    RIDGE.test(lambda X, y, lam: shapes.append(X.shape) or ridge(X, y, lam))
+    assert len(shapes) < 25 and {np.sign(n - d) for n, d in shapes} == {-1, 0, 1}
+
+
+def test_a_difference_that_there_was_no_work_left_to_examine_does_not_pass(monkeypatch):
+    monkeypatch.setattr(assertions, "WORK", 4_000)
+    assert "could not be tested" in failure_of("wrong only when wide")
+
+
+def test_a_large_fixed_size_is_tested():
+    spec = RIDGE._replace(given=["X: 30 x 12", "y: 30", r"\lambda > 0"])
+    with pytest.raises(AssertionError, match=r"1\.001 times"):
+        spec.test(BUGGY["0.1% too large"][1])
