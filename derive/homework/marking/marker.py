@@ -73,7 +73,7 @@ def _mark_fairly(key: Key, answer: str) -> Mark:
     marks = _marks_if_respelt(key, answer, found) if found.outcome != "correct" else {}
     right = [condition for condition, mark in marks.items() if mark.outcome == "correct"]
     if found.outcome == "incorrect" and right:
-        return replace(review(f"it is wrong as written, and may be right if {right[0]}"), reading=found.reading)
+        return found.for_review(f"it is wrong as written, and may be right if {right[0]}")
     if right:
         return marks[right[0]]
     # Bare numbers, such as 0,5 or 90%, can stand for nothing else.
@@ -105,7 +105,7 @@ def _mark_text(key: Key, answer: str) -> Mark:
         return found
     found = _mark_lines(key, lines)
     if found.slip == "restated" and len(_WORD.findall(answer)) >= WORDS_OF_AN_ARGUMENT:
-        return replace(review("the formulas alone do not derive the result, but the words may"), reading=found.reading)
+        return found.for_review("the formulas alone do not derive the result, but the words may")
     return found
 
 

@@ -1,7 +1,7 @@
 """A mark, and the words that go with each slip. No word to a student is made from the key, apart from its shape."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import Any, Literal
 
@@ -50,6 +50,10 @@ class Mark:
         reason = self.feedback.removeprefix(_FOR_REVIEW)
         # A symbol keeps its case.
         return reason[0].upper() + reason[1:] if re.match(r"(?:a [a-z]{4}|[a-z]{2,} (?!is not a))", reason) else reason
+
+    def for_review(self, reason: str) -> Mark:
+        """A mark that is put in doubt keeps only its reading."""
+        return replace(review(reason), reading=self.reading)
 
     def to_json(self) -> dict[str, Any]:
         """All of it is fit to show to the student."""

@@ -31,30 +31,42 @@ type _Changes = Callable[[Expr, bool], tuple[_Change, ...]]
 def mistakes_in(key: Any, sizes: list[Expr]) -> list[tuple[Slip, Any]]:
     """What the key becomes through one slip. `sizes` are the counts by which an answer may be scaled, such as n."""
     tree = spelled_out(key)
+    if _is_too_large(tree):
+        return []
     changes = partial(_changes_and_omissions, sizes)
-    found = _variants(tree, changes)
-    found += _throughout(tree, changes) if found else ()
-    if found and isinstance(tree, Expr):
-        found += _in_expansion(tree)
-        found += [("transpose", tree.T)] * (tree.shape.is_square and not tree.shape.is_scalar)
-    if found and isinstance(tree, ex.Relation) and tree.left.shape == tree.right.shape:
-        nothing = ex.zero(tree.left.shape)
-        found += [(slip, ex.Relation(tree.sign, side, nothing)) for slip, side in _in_expansion(tree.left - tree.right)]
-    if isinstance(tree, ex.Conjunction):
-        found += [("missing-term", part) for part in tree.children]
-    if isinstance(tree, ex.Relation):
-        found += [
-            ("missing-term", ex.Relation(tree.sign, side, ex.zero(side.shape))) for side in (tree.left, tree.right)
-        ]
-    for matrix in tree.symbols if found else ():
-        if matrix.shape.is_square and not matrix.integer:
-            slip: Slip = "factor" if matrix.shape.is_scalar else "missing-term"
-            with suppress(ShapeError):
-                found.append((slip, ex.substitute(tree, {matrix: ex.identity(matrix.shape.rows)})))
-            if not matrix.shape.is_scalar:
-                found.append(("transpose", ex.substitute(tree, {matrix: matrix.T})))
-    found.sort(key=lambda pair: _LIKELIEST.index(pair[0]))
-    return found and found + list(_mixed_up(tree))
+    found = [*_variants(tree, changes), *_throughout(tree, changes), *_in_whole(tree), *_in_each_use(tree)]
+    return [*_likeliest_first(found), *_mixed_up(tree)]
+
+
+def _likeliest_first(found: list[tuple[Slip, Any]]) -> list[tuple[Slip, Any]]:
+    return sorted(found, key=lambda pair: _LIKELIEST.index(pair[0]))
+
+
+def _is_too_large(tree: Node) -> bool:
+    return next(islice(_as_written(tree), LARGEST, None), None) is not None
+
+
+def _in_whole(tree: Node) -> Iterator[tuple[Slip, Any]]:
+    match tree:
+        case Expr(shape=shape):
+            yield from _in_expansion(tree)
+            yield from [("transpose", tree.T)] * (shape.is_square and not shape.is_scalar)
+        case ex.Conjunction(parts):
+            yield from (("missing-term", part) for part in parts)
+        case ex.Relation(sign, left, right):
+            for slip, side in _in_expansion(left - right) if left.shape == right.shape else ():
+                yield slip, ex.Relation(sign, side, ex.zero(left.shape))
+            yield from (("missing-term", ex.Relation(sign, side, ex.zero(side.shape))) for side in (left, right))
+
+
+def _in_each_use(tree: Any) -> Iterator[tuple[Slip, Any]]:
+    """A scalar or a square matrix is left out, or transposed, wherever it stands."""
+    for symbol in (symbol for symbol in tree.symbols if symbol.shape.is_square and not symbol.integer):
+        with suppress(ShapeError):
+            without = ex.substitute(tree, {symbol: ex.identity(symbol.shape.rows)})
+            yield "factor" if symbol.shape.is_scalar else "missing-term", without
+        if not symbol.shape.is_scalar:
+            yield "transpose", ex.substitute(tree, {symbol: symbol.T})
 
 
 def _mixed_up(tree: Any) -> Iterator[tuple[Slip, Any]]:
@@ -93,24 +105,22 @@ def _in_expansion(key: Expr) -> Iterator[tuple[Slip, Expr]]:
 
 def repairs_of(answer: Any, sizes: list[Expr]) -> list[tuple[Slip, Any]]:
     """What the answer becomes when one slip is undone."""
-    found = _variants(spelled_out(answer), lambda node, is_term: (*_changes(node, is_term, sizes), *_additions(node)))
-    return sorted(found, key=lambda pair: _LIKELIEST.index(pair[0]))
+    if _is_too_large(tree := spelled_out(answer)):
+        return []
+    return _likeliest_first(_variants(tree, lambda node, is_term: (*_changes(node, is_term, sizes), *_additions(node))))
 
 
-def _variants(root: Node, changes: _Changes) -> list[tuple[Slip, Any]]:
-    def below(node: Node, is_term: bool) -> list[tuple[Slip, Any]]:
-        builders: list[tuple[Slip, Callable[[], Any]]] = [*changes(node, is_term)] if isinstance(node, Expr) else []
-        for place, child in enumerate(node.children):
-            if _is_open_to_slips(child, node):
-                inner = below(child, not isinstance(node, ex.Product | ex.Negate | ex.Transpose | ex.Quotient))
-                builders += [(slip, partial(_with_child, node, place, changed)) for slip, changed in inner]
-        found = []
-        for slip, build in builders:
-            with suppress(ShapeError):
-                found.append((slip, build()))
-        return found
-
-    return below(root, True) if len(list(islice(_as_written(root), LARGEST + 1))) <= LARGEST else []
+def _variants(node: Node, changes: _Changes, is_term: bool = True) -> list[tuple[Slip, Any]]:
+    builders: list[tuple[Slip, Callable[[], Any]]] = [*changes(node, is_term)] if isinstance(node, Expr) else []
+    for place, child in enumerate(node.children):
+        if _is_open_to_slips(child, node):
+            inner = _variants(child, changes, not isinstance(node, ex.Product | ex.Negate | ex.Transpose | ex.Quotient))
+            builders += [(slip, partial(_with_child, node, place, changed)) for slip, changed in inner]
+    found = []
+    for slip, build in builders:
+        with suppress(ShapeError):
+            found.append((slip, build()))
+    return found
 
 
 def _as_written(node: Node) -> Iterator[Node]:

@@ -141,6 +141,14 @@ def read_declared(key: Key, text: str, given: tuple[str, ...]) -> tuple[Tree, ..
     return trees
 
 
+def tree_of(key: Key, text: str, given: tuple[str, ...]) -> Tree | None:
+    """The likeliest reading, if there is one."""
+    try:
+        return read_declared(key, text, given)[0]
+    except DeriveError:
+        return None
+
+
 def _loose_indices(key: Key, tree: Tree) -> tuple[str, ...]:
     """A student's own definition can bring one in, as W = diag(sᵢ) does."""
     known = (*key.givens.symbols, *map(size_expr, sizes_in(tree, *key.givens.symbols)))

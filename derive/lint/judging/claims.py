@@ -13,7 +13,8 @@ from derive.lint.formulas.names import mentions, varied
 from derive.lint.judging import misfits, shapes
 from derive.lint.judging.congruence import difference_of
 from derive.lint.judging.conventions import trial_of
-from derive.lint.judging.outcome import Outcome, holding, skipped
+from derive.lint.judging.excuses import may_reuse_names
+from derive.lint.judging.outcome import Outcome, skipped
 from derive.lint.judging.trials import Trial, alone_and_together
 from derive.lint.judging.values import differing
 
@@ -25,10 +26,9 @@ _IN_EXPONENTIAL = re.compile(r"(?:(?!\\int|\\sum).)*\\exp")
 def verified(trial: Trial, known: Knowledge) -> Outcome | None:
     """The claim holds as it stands, or given what the document said shortly before."""
     for attempt in _attempts(trial, known):
-        if verdict := attempt.holding:
-            conditions = [str(fact.line) for fact in attempt.facts if fact.kind == "condition"]
-            message = f"follows from line {', '.join(dict.fromkeys(conditions))}" if conditions else verdict.message
-            return holding(verdict, message, attempt.facts)
+        lines = dict.fromkeys(str(fact.line) for fact in attempt.facts if fact.kind == "condition")
+        if outcome := attempt.verified(f"follows from line {', '.join(lines)}" if lines else ""):
+            return outcome
     return None
 
 
@@ -67,8 +67,8 @@ def _by_its_difference(link: Link, known: Knowledge) -> Outcome | None:
         return None
     before, left, right = parts
     trial = trial_of(f"{left} = {right}", known, unset=[mention.key for mention in varied(link.left.text)])
-    if verdict := trial.holding:
-        return holding(verdict, "the sides differ in one part, and that is the same on both", trial.facts)
+    if outcome := trial.verified("the sides differ in one part, and that is the same on both"):
+        return outcome
     # Other functions take equal values at different points, and a variable of integration may be substituted.
     if not trial.statement or trial.hides_dependence or not _IN_EXPONENTIAL.fullmatch(before):
         return None
@@ -91,7 +91,7 @@ def _as_a_whole(link: Link, known: Knowledge) -> Outcome:
         return outcome
     if trial.statement is None or shapes.squared(trial, known):
         outcome = misfits.unfit(link, trial, known)
-        is_firm = outcome.status == "ill-formed" and not shapes.may_reuse_names(trial, known)
+        is_firm = outcome.status == "ill-formed" and not may_reuse_names(trial, known)
         outcome = outcome if is_firm else _on_its_own(link, known, outcome)
         return _without_shapes(link, known) or outcome if outcome.status == "skipped" else outcome
     observing.from_use(known, trial.statement, trial.facts, link.line)
@@ -107,8 +107,7 @@ def _as_a_whole(link: Link, known: Knowledge) -> Outcome:
 def _without_shapes(link: Link, known: Knowledge) -> Outcome | None:
     """A shape may be out of date while the definitions still hold."""
     trial = trial_of(link.claim, replace(known, shapes={}))
-    verdict = trial.statement and not shapes.squared(trial, known) and trial.holding
-    return holding(verdict, verdict.message, trial.facts) if verdict else None
+    return None if shapes.squared(trial, known) else trial.verified()
 
 
 def _without_older_definitions(link: Link, trial: Trial, known: Knowledge) -> Outcome | None:
@@ -127,9 +126,7 @@ def _on_its_own(link: Link, known: Knowledge, unfit: Outcome) -> Outcome:
     trial = trial_of(link.claim, Knowledge(functions=known.functions))
     if trial.statement is None or trial.hides_dependence or shapes.squared(trial, known):
         return unfit
-    if verdict := trial.holding:
-        return holding(verdict, verdict.message, trial.facts)
-    if unfit.is_alarm or not link.is_display:
-        return unfit
+    if trial.holding or unfit.is_alarm or not link.is_display:
+        return trial.verified() or unfit
     outcome = differing(link, trial, known)
     return outcome if outcome.mend else unfit

@@ -1,36 +1,26 @@
-"""What every reader takes for granted, and `check` does not guess: each convention is a given or a respelling."""
+"""What every reader takes for granted, and `check` does not guess. Each convention is a given."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from derive.lint.following.knowledge import Fact, Knowledge
-from derive.lint.formulas.dots import dots_as_sums, shown_shapes
+from derive.lint.formulas.dots import shown_shapes
 from derive.lint.formulas.names import (
     Mention,
     has_derivative,
     head_of,
     keys_of,
     mentions,
-    nodes_of,
     rewritten,
-    varied,
 )
 from derive.lint.formulas.sides import indexed
+from derive.lint.judging.idioms import MOMENT, spelled_out
 from derive.lint.judging.trials import Trial
 from derive.reading import Undefined
 from derive.reading.text import syntax as sy
 
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "J", "L", "k", r"\phi", r"\psi", r"\ell", r"\kappa", r"\Gamma")
-_FROM_ZERO = re.compile(r"\\sum ?_\{(\w) ?= ?0\} ?\^(?:\{([^{}]+)\}|(\w))")
-_MOMENT = re.compile(r"(?:\{E\}|Var\}?|Cov\}?) ?(?:\\left)?[(\[]")
-_MOMENT_OF = re.compile(rf"{_MOMENT.pattern}([^()\[\],]+?)(?:\\right)?[)\],]")
-_CONDITIONING = re.compile(
-    r"(?:(?<![\\|])\||\\mid\b|\\vert\b) ?((?:\\\w+\{[Xx]\}|[Xx])(?:_\w|_\{\w\})?) ?(?=(?:\\right)?[)\]])"
-)
-_SUBSCRIPT = re.compile(r"_\{\w+\}")
-_OTHER_COUNTING = re.compile(r"\\sum|_\{?\d")
-_GRADIENT_OF_SCALARS = re.compile(r"\\nabla ?([a-zA-Z]) ?\(((?:[a-z], ?)+[a-z])\)")
+_MOMENT_OF = re.compile(rf"{MOMENT.pattern}([^()\[\],]+?)(?:\\right)?[)\],]")
 _ABBREVIATION = re.compile("[A-Z]{2,}|const")
 _BARRED = re.compile(r"\\bar\{.*\}")
 _FROM_ONE = re.compile(r"\\sum_\{(\w) ?= ?1\}\^\{?(\w)\b")
@@ -39,10 +29,7 @@ _INDEXED_LETTER = re.compile(r"[a-z]_[a-z]")
 
 def trial_of(claim: str, known: Knowledge, *, unset: Sequence[str] = ()) -> Trial:
     """The claim under what is known. An assumption from another topic is left out, to fall back on."""
-    if "E" not in known.definitions and "E" not in known.shapes:
-        claim = rewritten(claim, lambda m: r"\mathbb{E}" if m.key == "E" and m.brackets else None)
-    claim = _pointwise(claim, known)
-    claim = _with_partials(_at_their_points(dots_as_sums(counted_from_one(_unconditional(claim)))), known)
+    claim = spelled_out(claim, known)
     shown = [Fact("convention", text, keys_of(text)[0]) for text in shown_shapes(claim)]
     facts = [fact for fact in known.facts_for(claim, unset=unset) if all(fact.subject != s.subject for s in shown)]
     facts = [*shown, *(fact for fact in facts if fact.kind != "assumption" or known.is_fresh(fact))]
@@ -59,67 +46,6 @@ def trial_of(claim: str, known: Knowledge, *, unset: Sequence[str] = ()) -> Tria
 
 def _texts(claim: str, facts: Sequence[Fact]) -> list[str]:
     return [claim, *(fact.text for fact in facts if fact.kind == "definition")]
-
-
-def _unconditional(claim: str) -> str:
-    """Where each moment is taken given X, X is simply not random."""
-    conditions = [condition.strip() for condition in _CONDITIONING.findall(claim)]
-    is_uniform = len(set(conditions)) == 1 and len(conditions) == len(_MOMENT.findall(claim))
-    return _CONDITIONING.sub("", claim) if is_uniform else claim
-
-
-def counted_from_one(claim: str) -> str:
-    """β₀ … β_d are the d + 1 entries of β, where the index is only ever a subscript."""
-    sums = _FROM_ZERO.findall(claim)
-    rest = _FROM_ZERO.sub("", claim)
-    is_plain = not any(re.search(rf"(?<![_A-Za-z\\]){index}\b", _SUBSCRIPT.sub("", rest)) for index, *_ in sums)
-    if not sums or not is_plain or _OTHER_COUNTING.search(rest):
-        return claim
-    return _FROM_ZERO.sub(lambda found: rf"\sum_{{{found[1]}=1}}^{{{found[2] or found[3]}+1}}", claim)
-
-
-def _at_their_points(claim: str) -> str:
-    """∂L(ŵ)/∂w is the derivative by w, at ŵ."""
-    for variable in varied(claim)[:1]:
-        side = claim.partition("=")[0]
-        points = {m.key: m for m in mentions(side) if m.letter == variable.letter and m.key != variable.key}
-        if len(points) == 1 and sum(m.key == variable.key for m in mentions(side)) == 1 and "frac" in side[:7]:
-            point = next(iter(points.values()))
-            if not point.has_subscript and not variable.has_subscript:
-                general = rewritten(side, lambda m: variable.spelling if m.key in points else None)  # noqa: B023
-                return rf"\left. {general} \right|_{{{variable.spelling} = {point.spelling}}}" + claim[len(side) :]
-    return claim
-
-
-def _with_partials(claim: str, known: Knowledge) -> str:
-    """∇f(x, y) lists the derivatives by the scalars x and y."""
-    call = _GRADIENT_OF_SCALARS.match(claim)
-    if call is None or call[1] not in known.definitions:
-        return claim
-    partials = (rf"\frac{{\partial {call[1]}({call[2]})}}{{\partial {name}}}" for name in call[2].split(","))
-    return r"\begin{pmatrix}" + r" \\ ".join(partials) + r"\end{pmatrix}" + claim[call.end() :]
-
-
-def _pointwise(claim: str, known: Knowledge) -> str:
-    """(αf + g)(x) is αf(x) + g(x)."""
-    named = mentions(claim)
-    functions = {m.key for m in named if m.key in "fgh" and (m.brackets or m.key in known.functions)}
-    terms = [node for node in nodes_of(claim) if isinstance(node, sy.Term)]
-    pairs = [pair for term in terms for pair in pairwise(term.items) if all(map(_is_bracketed, pair))]
-    for combined, point in pairs if r"\circ" not in claim else ():
-        inside = [m for m in named if m.span.start in combined.span]
-        if functions & {m.key for m in inside} and not any(m.brackets or m.has_prime for m in inside):
-            applied = _applied(claim[combined.start : combined.end], claim[point.start : point.end])
-            return _pointwise(claim[: combined.start] + applied + claim[point.end :], known)
-    return claim
-
-
-def _applied(functions: str, point: str) -> str:
-    return rewritten(functions, lambda mention: mention.key + point if mention.key in "fgh" else None)
-
-
-def _is_bracketed(node: sy.Syntax) -> bool:
-    return isinstance(node, sy.Fenced) and node.fence == "("
 
 
 def _words(claim: str, facts: Sequence[Fact]) -> Iterator[Fact]:

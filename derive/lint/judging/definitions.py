@@ -12,7 +12,8 @@ from derive.lint.formulas.dots import DOTS, dots_as_sums
 from derive.lint.formulas.names import ARG_OPTIMUM, Head, head_of, is_number, is_same, keys_of, mentions, rewritten
 from derive.lint.formulas.sides import STAND_IN
 from derive.lint.judging import claims, shapes
-from derive.lint.judging.conventions import counted_from_one, trial_of
+from derive.lint.judging.conventions import trial_of
+from derive.lint.judging.idioms import counted_from_one
 from derive.lint.judging.misfits import misfit_in
 from derive.lint.judging.objectives import against_objective
 from derive.lint.judging.outcome import Outcome, skipped
@@ -50,7 +51,7 @@ def definition(link: Link, known: Knowledge) -> Outcome | None:
         known.forget_what_rests_on(head.key)
     if not is_model and _is_about_itself(head, bodies[0], known):
         return _update(link, head, known)
-    outcome = (None if is_model else _confirmed(link, head, known)) or _misfit(link, known)
+    outcome = (None if is_model else _confirmed(link, head, known)) or misfit_in(link.right.text, link.place, known)
     if outcome and outcome.is_alarm:
         learning.leave_undefined(known, head, subject, "", link.line)
     elif is_model:
@@ -59,10 +60,6 @@ def definition(link: Link, known: Knowledge) -> Outcome | None:
     elif outcome is None or head.parameters or (outcome.is_consequence and link.is_display):
         _define(link, head, subject, bodies, known)
     return outcome or skipped(f"defines {plain(link.left.unknowns.get(subject, subject))}")
-
-
-def _misfit(link: Link, known: Knowledge) -> Outcome | None:
-    return misfit_in(link.right.text, link.place, known)
 
 
 def _subject_and_bodies(link: Link, known: Knowledge) -> tuple[str, list[str]]:
@@ -98,7 +95,7 @@ def _update(link: Link, head: Head, known: Knowledge) -> Outcome | None:
     first = mentions(link.right.text)[:1]
     is_step = first and first[0].letter == head.letter and re.match(r" ?[+-]", link.right.text[first[0].span.stop :])
     if is_step and not trial_of(link.claim, known).holding:
-        return _misfit(link, known) or skipped(f"updates {plain(link.left.text)}")
+        return misfit_in(link.right.text, link.place, known) or skipped(f"updates {plain(link.left.text)}")
     return None
 
 

@@ -7,7 +7,7 @@ from derive.lint.following.links import Link
 from derive.lint.formulas.names import head_of
 from derive.lint.formulas.respelling import respelled
 from derive.lint.judging.conventions import trial_of
-from derive.lint.judging.outcome import Outcome, holding
+from derive.lint.judging.outcome import Outcome
 
 _NORMAL = re.compile(
     r"\\mathcal ?\{N\} ?(?:\\left)?\((?P<point>[^,]+?)(?:\||;|\\mid|\\l?vert)"
@@ -39,7 +39,7 @@ def against_normal_density(link: Link, known: Knowledge) -> Outcome | None:
     trial = trial.adding(*(Fact("convention", text) for text in givens))
     if trial.dropped or not trial.statement:
         return None
-    if verdict := trial.holding:
-        return holding(verdict, "this is the density of that normal distribution", trial.facts)
+    if outcome := trial.verified("this is the density of that normal distribution"):
+        return outcome
     mend = trial.mend(_SLIPS) if link.is_display and not trial.survivors else None
     return trial.alarm(mend, "this is not the density of that normal distribution") if mend else None

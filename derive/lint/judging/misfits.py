@@ -13,7 +13,9 @@ from derive.lint.formulas.dots import DOTS, Outline, with_stand_ins
 from derive.lint.formulas.names import matrix_products, mentions
 from derive.lint.formulas.sides import STAND_IN, without_stand_ins
 from derive.lint.judging import shapes
+from derive.lint.judging.clashes import clash_in
 from derive.lint.judging.conventions import trial_of
+from derive.lint.judging.excuses import excuse_for
 from derive.lint.judging.outcome import Outcome, cited, skipped
 from derive.lint.judging.trials import SLIPS_OF_SHAPE, Trial, described
 
@@ -38,18 +40,29 @@ def unfit(link: Link, trial: Trial, known: Knowledge) -> Outcome:
 def _lost_transpose(link: Link, trial: Trial, known: Knowledge) -> Outcome | None:
     """Vectors side by side are loose notation, unless the author writes transposes and one more makes the link true."""
     has_transposes = any(m.is_turned for m in mentions(link.chain_text)) or known.topic in known.columns.values()
-    clash = shapes.vectors_side_by_side(trial)
-    mend = trial.mend(("transpose",)) if clash and has_transposes and not link.is_denied else None
-    return Outcome("ill-formed", clash, cited(trial.facts), mend=described(mend)) if mend else None
+    clash = clash_in(trial)
+    if not (clash and clash.multiplies_like_vectors and has_transposes) or link.is_denied:
+        return None
+    mend = trial.mend(("transpose",))
+    return mend and Outcome("ill-formed", clash.worded(trial.claim, {}), cited(trial.facts), mend=described(mend))
 
 
 def _misfit(trial: Trial, place: Place, known: Knowledge) -> Outcome | None:
+    """An alarm if the shapes do not fit, unless some fair reading does."""
     outlines: dict[str, Outline] = {}
     if trial.statement is None and DOTS.search(trial.claim):
         claim, outlines = with_stand_ins(trial.claim)
         trial = Trial(claim, [])
     trial = shapes.kept_rectangular(trial, known)
-    return shapes.misfit(trial, known, place, outlines) if trial.is_ill_formed else None
+    if not (trial.error and trial.is_ill_formed):
+        return None
+    clash = clash_in(trial)
+    message = clash.worded(trial.claim, outlines) if clash else trial.error.diagnostic.message
+    if excuse := excuse_for(trial, clash, known, place):
+        return skipped(f"{message}; but {excuse}")
+    facts = [fact for fact in trial.facts if fact.kind != "assumption"]
+    mends = shapes.fitting_transposes(trial, known) if not outlines else []
+    return Outcome("ill-formed", message, cited(facts), mend=described(mends[0]) if len(mends) == 1 else "")
 
 
 def misfit_in(expression: str, place: Place, known: Knowledge) -> Outcome | None:

@@ -11,7 +11,7 @@ from derive.lint.following.links import Link
 from derive.lint.formulas.names import Mention, first_name, has_derivative, head_of, mentions, rewritten
 from derive.lint.judging import concessions, shapes
 from derive.lint.judging.conventions import means
-from derive.lint.judging.outcome import Outcome, holding
+from derive.lint.judging.outcome import Outcome
 from derive.lint.judging.trials import Trial
 
 _FUNCTION = r"\mathrm{objective}"
@@ -34,9 +34,9 @@ def against_objective(link: Link, known: Knowledge) -> Outcome | None:
         is_about_it = is_latest and _has_same_symbols(link, objective, solution, trial)
         head = head_of(link.left.text)
         is_closed_form = is_about_it and head is not None and head.key == solution.key
-        if verdict := trial.holding or (trial.holding_in_samples if is_closed_form else None):
-            state = "zero" if objective.is_derivative else "stationary"
-            return holding(verdict, f"holds where {objective.wording} is {state}", trial.facts)
+        message = f"holds where {objective.wording} is {'zero' if objective.is_derivative else 'stationary'}"
+        if outcome := trial.verified(message, needs_proof=not is_closed_form):
+            return outcome
         if is_about_it:
             failure = partial(_unsolved, link, known, objective, trial, is_closed_form=is_closed_form)
     return failure() if failure else None
@@ -69,10 +69,8 @@ def solves(closed_form: Fact, objective: Objective, known: Knowledge) -> Outcome
     name, _, value = closed_form.text.partition(":=")
     facts = known.facts_for(f"{value} + ({objective.body})", unset=[first_name(objective.variable).key])
     function = Fact("convention", f"{_FUNCTION}({objective.variable}) := {objective.body}")
-    if verdict := Trial(rf"\nabla {_FUNCTION}({value}) = 0", [*facts, function]).holding:
-        message = f"this objective has zero gradient at the formula for {plain(name)} on line {closed_form.line}"
-        return holding(verdict, message, facts)
-    return None
+    message = f"this objective has zero gradient at the formula for {plain(name)} on line {closed_form.line}"
+    return Trial(rf"\nabla {_FUNCTION}({value}) = 0", [*facts, function]).verified(message)
 
 
 def _candidates(link: Link, known: Knowledge) -> Iterator[tuple[Objective, Mention]]:

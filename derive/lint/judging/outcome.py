@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from derive.checking import Verdict
 from derive.lint.following.knowledge import Fact
 
 type Status = Literal["proved", "tested", "refuted", "ill-formed", "skipped"]
@@ -29,11 +28,6 @@ class Outcome(NamedTuple):
 
 def skipped(reason: str) -> Outcome:
     return Outcome("skipped", reason)
-
-
-def holding(verdict: Verdict, message: str, facts: Sequence[Fact]) -> Outcome:
-    status: Status = "proved" if verdict.status == "proved" else "tested"
-    return Outcome(status, message, cited(facts), is_consequence=any(fact.kind == "condition" for fact in facts))
 
 
 def cited(facts: Sequence[Fact]) -> tuple[tuple[str, int], ...]:

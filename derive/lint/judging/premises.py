@@ -15,7 +15,7 @@ from derive.lint.judging import claims
 from derive.lint.judging.conventions import trial_of
 from derive.lint.judging.misfits import misfit_in, misfit_in_products
 from derive.lint.judging.objectives import solves
-from derive.lint.judging.outcome import Outcome, cited, holding, skipped
+from derive.lint.judging.outcome import Outcome, cited, skipped
 
 _MOMENT = re.compile(r"(?:\\\w+ ?\{)?(?:E|Var|Cov|V)\}? ?(?:\\left)?[(\[](.*?)(?:\\right)?[)\]]")
 _REAL_SPACE = re.compile(r"\\mathbb ?\{R\}\^(.+)")
@@ -93,8 +93,7 @@ def bound(link: Link, subjects: Sequence[str], known: Knowledge) -> Outcome | No
     if link.sign not in "≠<≤>≥≺⪯≻⪰" or not is_simple or any(head.parameters for head in heads):
         return None
     if any(head.key in known.definitions for head in heads):
-        trial = trial_of(link.claim, known)
-        return holding(trial.holding, trial.holding.message, trial.facts) if trial.holding else skipped("a condition")
+        return trial_of(link.claim, known).verified() or skipped("a condition")
     for name in (*subjects, sides[0]) if all(head.key not in "ijkl" for head in heads) else ():
         learning.assume(known, f"{name} {link.token.text} {sides[1]}", f"{name} against {sides[1]}", link.line)
     return skipped("an assumption")

@@ -29,7 +29,7 @@ from derive.expr.plain import plain
 from derive.lint.following.knowledge import Fact
 from derive.lint.formulas.names import Mention, as_latex, mentions
 from derive.lint.formulas.sides import STAND_IN, without_stand_ins
-from derive.lint.judging.outcome import Outcome, cited, skipped
+from derive.lint.judging.outcome import Outcome, Status, cited, skipped
 from derive.reading import Edit, Statement, read_claim, small_edits
 
 SLIPS = ("sign", "square", "transpose", "inverse", "factor", "order")
@@ -144,10 +144,14 @@ class Trial:
         """It may have one though no sample meets the facts."""
         return any(prove(*reading) for reading in self.survivors)
 
-    @cached_property
-    def holding_in_samples(self) -> Verdict | None:
-        """The same, with or without a proof."""
-        return next(filter(None, (_judged(*reading) for reading in self.passing)), None)
+    def verified(self, message: str = "", *, needs_proof: bool = True) -> Outcome | None:
+        """The outcome, if it holds. Where samples say little, that takes a proof unless the caller does without."""
+        verdict = self.holding if needs_proof else next(filter(None, (_judged(*each) for each in self.passing)), None)
+        if verdict is None:
+            return None
+        is_consequence = any(fact.kind == "condition" for fact in self.facts)
+        status: Status = "proved" if verdict.status == "proved" else "tested"
+        return Outcome(status, message or verdict.message, cited(self.facts), is_consequence=is_consequence)
 
     @property
     def passing(self) -> list[tuple[Claim, Givens]]:

@@ -84,7 +84,7 @@ class Editor:
 
     def is_scalar(self, node: Syntax) -> bool:
         base, shape = sy.unscripted(node)[0], self.shape(node)
-        return shape.is_scalar if shape else isinstance(base, sy.Numeral) or getattr(base, "fence", "(") in "|‖⟨"
+        return shape.is_scalar if shape else _is_number(base) or getattr(base, "fence", "(") in "|‖⟨"
 
     def without(self, node: Syntax, script: sy.Script) -> str:
         base, scripts = sy.unscripted(node)
@@ -227,6 +227,12 @@ class Editor:
             is_alike = (value.shape.is_scalar, value.shape.is_column) == (shape.is_scalar, shape.is_column)
             if is_alike and key not in (key_of(base), twin_of(base)):
                 yield base, getattr(value, "name", key)
+
+
+def _is_number(node: Syntax) -> bool:
+    """As 2 and (1/2) are."""
+    is_arithmetic = isinstance(node, sy.Term | sy.Sum | sy.Command) or getattr(node, "fence", "") == "("
+    return all(map(_is_number, node.parts)) if is_arithmetic else isinstance(node, sy.Numeral)
 
 
 def _outside_subscripts(node: Syntax) -> Iterator[Syntax]:

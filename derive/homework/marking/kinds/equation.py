@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from derive.expr import Conjunction, DeriveError, Unreadable
@@ -16,7 +15,7 @@ from derive.homework.marking.final import (
 )
 from derive.homework.marking.form import forbidden_in, unevaluated
 from derive.homework.marking.key import Key
-from derive.homework.marking.marks import Mark, incorrect, review
+from derive.homework.marking.marks import Mark, incorrect
 from derive.homework.marking.readings import LONGEST_FITTED
 from derive.homework.marking.working import Line
 from derive.reading import read_expression
@@ -48,7 +47,7 @@ def mark_equation(key: Key, lines: Sequence[Line], given: tuple[str, ...]) -> Ma
     if mark.outcome == "incorrect" and any(
         label_of(key, text, given) == "correct" for text in (*equations, tails[start])
     ):
-        return replace(review(RIGHT_ON_THE_WAY), reading=mark.reading)
+        return mark.for_review(RIGHT_ON_THE_WAY)
     if mark.outcome == "correct" and any(label_of(key, text, given) in NEAR_MISSES for text in rivals):
         raise Unreadable(SEVERAL)
     return mark

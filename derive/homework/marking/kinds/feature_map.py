@@ -38,7 +38,7 @@ def mark_feature_map(key: Key, lines: Sequence[Line], given: tuple[str, ...]) ->
         raise Unreadable(SEVERAL)
     mark = _mark_map(key, last.sides[-1].text, given)
     if mark.outcome == "incorrect" and any(_is_answer(key, line, given) for line in earlier):
-        return replace(review(RIGHT_ON_THE_WAY), reading=mark.reading)
+        return mark.for_review(RIGHT_ON_THE_WAY)
     return mark
 
 
@@ -158,10 +158,11 @@ def _is_misscaled(key: Key, features: Expr) -> bool:
 
 def _has_wrong_sign(key: Key, features: Expr) -> bool:
     kernels = (_kernel_of(key, mended) for slip, mended in repairs_of(features, []) if slip == "sign")
-    for probe in map(Probe, key.samples.generic[:1]):
-        right = probe.entries(key.tree)
-        return any(agree(key, kernel, key.tree) for kernel in kernels if are_close(probe.entries(kernel), right))
-    return False
+    if not key.samples.generic:
+        return False
+    probe = Probe(key.samples.generic[0])
+    right = probe.entries(key.tree)
+    return any(agree(key, kernel, key.tree) for kernel in kernels if are_close(probe.entries(kernel), right))
 
 
 def _falls_short(key: Key, kernel: Expr) -> bool:
