@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from derive.expr import (
+    UNIT,
     Derivative,
     DeriveError,
     Determinant,
@@ -55,14 +56,15 @@ def rival_readings(text: str, given: Sequence[str], first: Statement | Guessed) 
 
 
 def _is_degenerate(rival: Statement, first: Statement | Guessed) -> bool:
-    """Whether mere numbers stand where the text has matrices, so that any order of factors would do."""
-    if isinstance(first, Statement) and _has_arrays(first) and not _has_arrays(rival):
+    """Whether all matrices have become vectors, or all vectors numbers, so that more orders of factors would do."""
+    if isinstance(first, Statement) and _most_axes(rival) < _most_axes(first):
         return True
     return any(map(_is_of_a_number, walk(*(link.claim for link in rival.links))))
 
 
-def _has_arrays(statement: Statement) -> bool:
-    return not all(symbol.shape.is_scalar for link in statement.links for symbol in link.claim.symbols)
+def _most_axes(statement: Statement) -> int:
+    shapes = (symbol.shape for link in statement.links for symbol in link.claim.symbols)
+    return max((sum(side is not UNIT for side in shape) for shape in shapes), default=0)
 
 
 def _is_of_a_number(node: Node) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from derive.expr import Claim, Derivative, Expr, Hessian, Node, Power, Relation, Symbol, sizes_in, walk
 from derive.expr.plain import plain
 from derive.reading.meaning.guessing.letters import letter_in
-from derive.reading.meaning.guessing.usage import usage_in
+from derive.reading.meaning.guessing.usage import Usage, usage_in
 from derive.reading.meaning.names.counters import is_label
 from derive.reading.meaning.state.choices import Misfit
 from derive.reading.meaning.state.scope import BOLD
@@ -80,29 +80,33 @@ def _held_constant(side: Expr, other: Expr) -> Iterator[tuple[Symbol, Symbol]]:
 
 
 def loosely_read(fault: Misfit, given: Sequence[str]) -> str | None:
-    """An undeclared name at the place of the fault whose scripts or brackets books read in many ways."""
+    """An undeclared name at the place of the fault, written in a way that books use for many things."""
     text, span = fault.diagnostic.text, fault.diagnostic.span
     if not fault.undeclared:
         return None
     guessed = {re.split(r"[_^']", key.removeprefix(BOLD))[0] for key in fault.undeclared}
     tree = parsed([text], given)[1][0].tree
-    counters = usage_in([tree]).summed
-    for node in sy.descend(tree):
-        for part in _loose_parts(node, counters):
-            base = sy.unscripted(part)[0]
-            if isinstance(base, Name) and base.key in guessed and base.start in span:
-                return text[part.start : part.end]
+    for part, end in _loose_parts(usage_in([tree])):
+        base = sy.unscripted(part)[0]
+        if isinstance(base, Name) and base.key in guessed and part.start < span.stop and span.start < end:
+            return text[part.start : part.end]
     return None
 
 
-def _loose_parts(node: Syntax, counters: set[str]) -> Iterator[Syntax]:
-    for script in sy.unscripted(node)[1]:
-        is_step = script.sign in ("_", "digits") or (script.sign == "^" and is_label(script.argument))
-        if is_step and not counters.intersection(sy.keys_in(script.argument)):
-            yield node
-    if isinstance(node, sy.Term):
-        for head, following in pairwise(node.items):
+def _loose_parts(usage: Usage) -> Iterator[tuple[Syntax, int]]:
+    """Each name that has a label, takes an argument or may be random, and where its text ends."""
+    for node in usage.nodes:
+        if isinstance(node, Name) and node.key in usage.averaged:
+            yield node, node.end
+        for script in sy.unscripted(node)[1]:
+            is_marked = script.sign in ("_", "digits") or (script.sign == "^" and is_label(script.argument))
+            # A capital is seldom the vector of its own entries, as the x of Σᵢ xᵢ is.
+            is_own_entry = sy.flat(node.parts[0]).isupper() and sy.flat(node.parts[0]) in usage.bare
+            is_summed = set(sy.flat(script.argument)) <= usage.summed | set("(,)")
+            if is_marked and (not is_summed or (is_own_entry and isinstance(script.argument, Name))):
+                yield node, node.end
+        for head, following in pairwise(sy.factors_of(node)):
             brackets = sy.unscripted(following)[0]
             if isinstance(brackets, sy.Fenced) and brackets.fence in "([":
                 if all(isinstance(sy.unscripted(part)[0], Name) for part in sy.listed(brackets.body)):
-                    yield head
+                    yield head, following.end

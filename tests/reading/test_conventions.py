@@ -80,7 +80,7 @@ def test_a_rarer_reading_that_holds_is_taken_and_shown(claim, assumed):
 @pytest.mark.parametrize(
     ("claim", "reason"),
     [
-        ("W^T X = X^T W", "holds if W is a vector"),
+        ("Y^T A Z = Z^T A^T Y", "is a vector"),
         (r"\operatorname{Var}(x^T \beta + \epsilon) = \operatorname{Var}(\epsilon)", "holds if x is fixed"),
         (r"\hat\beta = (X^T X)^{-1} X^T y", "this defines"),
         (r"\|y - \hat y\|^2 = \|y - X w\|^2", "has nothing to do with y"),
@@ -101,6 +101,7 @@ def test_a_failure_that_rests_on_a_guess_decides_nothing(claim, reason):
         ("(AB)^T = A^T B^T", "refuted"),
         ("AB = BA", "refuted"),
         ("MN = NM", "refuted"),
+        ("X^T Y = Y^T X", "refuted"),
         ("x y^T = y x^T", "refuted"),
         ("x = y", "refuted"),
         (r"\|kx\| = k\|x\|", "refuted"),

@@ -232,8 +232,9 @@ class _Grouper:
     def wrapped(self, command: Token, before: list[Token]) -> list[Token]:
         first = self.argument(command)
         match command.text:
-            case "under":
-                return [*self.argument(command)[1:-1], command._replace(type="SCRIPT", text="_"), *first]
+            case "under" | "above":
+                script = command._replace(type="SCRIPT", text="_" if command.text == "under" else "^")
+                return [*self.argument(command)[1:-1], script, *first]
             case "over":
                 sign = first[1:-1]
                 if len(sign) != 1 or sign[0].type not in ("RELATION", "SEPARATOR"):

@@ -32,18 +32,21 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _COMMAND = re.compile(r"\\([A-Za-z]{2,}|[|{,;!])")
+_ONLY_LATEX = re.compile(r"\^\{|■|~\s+=|=\s*~[\s~]|(?<![\w)\]])\\E[\[(]")
 _MATLAB = re.compile(r"\.[*/^']|['’]\s*\*|\\|\b(?:eye|ones|zeros|size|nchoosek|numel)\(")
 _LONG_WORDS = re.compile("|".join(sorted((word for word in (*WORDS, *GREEK) if len(word) > 2), key=len, reverse=True)))
 _TEX_TOKEN = re.compile(r"\\[A-Za-z]+|\\?\S")
 LONE_DELTA = re.compile(r"\\Delta(?![ {]*(?:[a-zA-Z](?![a-z])|\\(?:mathbf|boldsymbol|theta|beta|nu|lambda|mu)))")
 """Where Δ never stands alone, Δx is one name."""
+_BIG_OPERATOR = re.compile(r"[\s{]*\\(?:sum|prod)\b")
+_BLANK = re.compile(r"\s*\{(?:\s|\\[,;! ])*\}")
 _COLUMNS = re.compile(r"\s*\{[lcr|:\s\d]*\}")
 _ALIGNED_ARRAY = re.compile(r"&\s*=")
 _SPELLED_GREEK = GREEK | spelling.GREEK_NICKNAMES
 
 
 def dialect_of(text: str) -> Dialect:
-    if "^{" in text or "■" in text or any(name not in ("eye", "ones", "inv") for name in _COMMAND.findall(text)):
+    if _ONLY_LATEX.search(text) or any(name not in ("eye", "ones", "inv") for name in _COMMAND.findall(text)):
         return "latex"
     return "matlab" if _MATLAB.search(text) and r"\)" not in text and r"\]" not in text else "keyboard"
 
@@ -133,8 +136,7 @@ class _Scanner:
         elif written in spelling.HIDDEN:
             self.skip_argument(start)
         elif written in (r"\overset", r"\stackrel"):
-            self.skip_argument(start)
-            self.emit("WRAPPER", "over", start)
+            self.overset(start)
         elif written in (r"\lVert", r"\rVert") and not (r"\lVert" in self.text and r"\rVert" in self.text):
             self.emit("BAR", "‖", start)
         elif written in SIGNS:
@@ -161,6 +163,16 @@ class _Scanner:
         elif written not in IGNORED and not (len(written) == 2 and written[1].isspace()):
             what = "the command" if written[0] == "\\" else "the character"
             raise self.refusal(f"{what} {written if written.isprintable() else ascii(written)} is not known", start)
+
+    def overset(self, start: int) -> None:
+        """What stands over a sum is its limit. Over anything else it is a remark, or blank."""
+        first = self.position
+        self.skip_argument(start)
+        if _BIG_OPERATOR.match(self.text, self.position):
+            self.position = first
+            self.emit("WRAPPER", "above", start)
+        else:
+            self.emit("WRAPPER", "boxed" if _BLANK.fullmatch(self.text, first, self.position) else "over", start)
 
     def skip_argument(self, start: int) -> None:
         depth = 0

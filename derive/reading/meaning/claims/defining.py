@@ -7,6 +7,7 @@ from derive.reading.meaning.claims.clauses import Clause
 from derive.reading.meaning.claims.declarations import indices_of, name_of
 from derive.reading.meaning.claims.relations import after_plus_minus
 from derive.reading.meaning.guessing.letters import INDEX_LETTERS
+from derive.reading.meaning.guessing.roles import always_called
 from derive.reading.meaning.names import counters
 from derive.reading.meaning.names.symbols import letter_of, size_of
 from derive.reading.meaning.state.context import Context
@@ -72,6 +73,9 @@ def _is_power(at: Context, head: Syntax, body: Syntax) -> bool:
 def _is_known(at: Context, definition: Definition, others: Sequence[Clause], clause: Clause) -> bool:
     name = definition.name
     letter = name.key.split("_")[0].split("^")[0].rstrip("'")
+    if definition.indices and name.key in always_called(list(sy.descend(definition.body))):
+        # Kᵢⱼ = K(xᵢ, xⱼ) names a matrix after its function.
+        return False
     declared = at.scope.values.get(at.key(name) or "")
     is_family = declared is not None and len(definition.indices) == 1 and not declared.shape.is_vector
     if at.key(name) and not isinstance(at.scope.functions.get(key_of(name)), Signature):

@@ -88,7 +88,7 @@ def is_label(at: Context, chain: sy.Chain) -> bool:
     base = sy.unscripted(parts[0])[0]
     assert isinstance(base, Name)
     rest = [node for side in chain.items[1:] for node in sy.descend(side)]
-    if name.key == base.key or counters.is_label_name(name):
+    if name.key == base.key or counters.is_label_name(name) or (parts[1:] and not at.key(base)):
         return not any(_opens_with(node, parts[0]) for node in rest)
     # A subscript or a prime may pick an entry of something known, or transpose it.
     is_family = any(families.family_of(at, base, count) for count in (1, 2)) or base.key in (*_CONSTANTS, r"\delta")

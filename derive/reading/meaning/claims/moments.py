@@ -67,6 +67,7 @@ def take_words(at: Context, node: Syntax, is_declaration: bool, letters: frozens
         if "independent" not in said:
             at.scope.random.append(symbol)
             continue
+        at.scope.has_independence = True
         if indices_of(each, letters):
             at.scope.independent.append(symbol)
         _add_moments(at, symbol, node)

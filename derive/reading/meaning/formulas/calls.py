@@ -15,7 +15,9 @@ from derive.reading.meaning.formulas.primes import Function, primed
 from derive.reading.meaning.formulas.reaching import Reach, brackets_after
 from derive.reading.meaning.guessing.called import usual_call
 from derive.reading.meaning.names import families
+from derive.reading.meaning.names.counters import is_index
 from derive.reading.meaning.names.definitions import called, tabulated
+from derive.reading.meaning.names.indexing import entry
 from derive.reading.meaning.names.scripts import with_scripts
 from derive.reading.meaning.names.symbols import SUBSCRIPTS, candidates, has_subscript, index
 from derive.reading.meaning.state.context import Context
@@ -89,14 +91,23 @@ def function_of(at: Context, head: Syntax) -> tuple[Function, tuple[Script, ...]
         key = at.key(name)
         if key in at.scope.functions and key not in at.local and not has_subscript(left):
             return _bound(at, at.scope.functions[key or ""], ()), left
+        if key in at.scope.functions and key not in at.local and left[0].sign == "_" and is_index(at, left[0].argument):
+            return _entry_of(at, _bound(at, at.scope.functions[key or ""], ()), left[0].argument), left[1:]
         if key and not any(script.sign in SUBSCRIPTS for script in left):
             return None
         family = families.family_of(at, name, 1)
         if isinstance(family, Definition) and family.parameters and left and left[0].sign in SUBSCRIPTS:
             return _bound(at, family, (index(at, left[0].argument),)), left[1:]
+    if base.key.startswith(r"\dot{") and (moving := at.scope.functions.get(base.key[5:-1])):
+        return _bound(at, moving, ()), (Script("'", sy.Mark(base.start, base.end, "'"), base.end), *scripts)
     if base.key == r"\sigma" and at.key(base) is None and all(script.sign == "'" for script in scripts):
         return (lambda arguments, place: applied(at, "sigmoid", arguments, place)), scripts
     return None
+
+
+def _entry_of(at: Context, function: Function, subscript: Syntax) -> Function:
+    """The φⱼ of a vector function φ."""
+    return lambda arguments, place: entry(at, Piece(function(arguments, place), place), subscript)
 
 
 def _composed(at: Context, node: Syntax) -> Function | None:

@@ -53,6 +53,7 @@ def random_capitals(nodes: Sequence[Syntax], operators: Collection[str]) -> set[
         return set()
     alone = {key for keys in map(bases, arguments) if len(keys) == 1 for key in keys}
     inside = {id(node) for argument in arguments for node in sy.descend(argument)}
+    inside |= {id(part) for node in nodes if (script := sy.script_of(node, "_")) for part in sy.descend(script)}
     outside = {node.key for node in nodes if isinstance(node, Name) and id(node) not in inside}
     found = {key for key in said | alone if key.isupper()}
     if found or not (said or alone):

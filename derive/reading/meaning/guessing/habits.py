@@ -104,6 +104,10 @@ def _counted(
         for node, script in raised
         if _key(node) in _OF_A_STEP - scalars and (id(node) in vectors or getattr(node.parts[0], "bold", False))
     }
+    # A yⁱ beside an xⁱ or an xᵢ is a data point too.
+    points = {sy.flat(script.argument) for node in nodes if _key(node) == "x" for script in sy.unscripted(node)[1]}
+    sums = {key for node in nodes if sy.word_of(node) in ("sum", "prod") for key in sy.keys_in(node)[:1]}
+    steps |= {letter for key, letter in pairs if key in ("y", r"\hat{y}")} & points & sums & set("in")
     return frozenset(
         (key, letter)
         for key, letter in pairs

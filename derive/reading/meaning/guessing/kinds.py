@@ -68,13 +68,15 @@ def _usual_kinds(usage: Usage, name: Name) -> dict[Kind, int]:
         return {"vector": 0, "matrix": 1}
     if key in usage.counts:
         return {"integer": 0, "matrix" if is_capital(key) else "vector": 1}
-    if key in usage.random:
+    if key.partition("_")[0] in usage.random:
         is_vector = usage.is_linear or key in usage.arrays
         return {"vector": 0, "scalar": 1, "matrix": 1} if is_vector else {"scalar": 0, "vector": 1}
     if is_capital(key) and key in usage.numbers and key not in usage.arrays and not name.bold:
         return {"scalar": 0, "matrix": 1}
     if is_capital(key):
-        if letter in _MATRIX_CAPITALS and any(len(other) == 1 and other.islower() for other in usage.transposed):
+        if letter in _MATRIX_CAPITALS & usage.transposed and any(
+            len(other) == 1 and other.islower() for other in usage.transposed
+        ):
             # This author writes vectors small.
             return {"matrix": 0}
         if name.bold or key in usage.arrays or (letter in _MATRIX_CAPITALS and usage.has_arrays):

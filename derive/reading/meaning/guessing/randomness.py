@@ -47,6 +47,9 @@ def with_randomness(at: Context, trees: list[Any], givens: Givens) -> tuple[list
             raise at.refusal('"independent" is read only of random symbols', at.source.tree)
         return trees, givens
     noises = [noise.symbol for noise in givens.noises]
+    if not scope.has_independence and (joint_noises := _met_in_a_moment(trees, noises)):
+        said = rf"{', '.join(symbol.name for symbol in joint_noises)} \text{{ independent}}"
+        givens = replace(givens, assumed=(*givens.assumed, said))
     random = [symbol for symbol in map(scope.sizes.solved, scope.random) if symbol not in noises]
     guessed = _guessed(at, [*trees, *givens.facts], [*noises, *random])
     random += guessed
@@ -64,6 +67,13 @@ def with_randomness(at: Context, trees: list[Any], givens: Givens) -> tuple[list
         facts=tuple(substitute(fact, parts) for fact in givens.facts),
         noises=(*givens.noises, Noise(joint, None, None, False)),
     )
+
+
+def _met_in_a_moment(roots: Sequence[Node], noises: Sequence[Symbol]) -> list[Symbol]:
+    """The noises whose independence matters, which the verdict must then say that it assumed."""
+    moments = (node for node in walk(*roots) if isinstance(node, Expectation | Covariance)) if noises[1:] else ()
+    groups = ([noise for noise in noises if noise in moment.symbols] for moment in moments)
+    return list(dict.fromkeys(noise for group in groups if group[1:] for noise in group))
 
 
 def _guessed(at: Context, roots: Sequence[Node], random: Sequence[Symbol]) -> list[Symbol]:
@@ -125,7 +135,7 @@ def usual_moment(at: Context, name: Name) -> Expr | None:
     letter, _, subscript = name.key.partition("_")
     if letter not in (r"\mu", r"\sigma", r"\Sigma") or not at.scope.is_complete:
         return None
-    averaged = at.usage().averaged
+    averaged = at.usage().in_moments if subscript else at.usage().averaged
     subjects = re.findall(r"\\[a-zA-Z]+|[a-zA-Z]", subscript) or sorted(averaged)[:2]
     is_clear = len(subjects) == 1 or (len(subjects) == 2 and subscript and letter != r"\mu")
     if not (is_clear and set(subjects) <= averaged and at.might("μ, σ and Σ are moments", "convention")):

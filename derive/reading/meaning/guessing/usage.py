@@ -83,7 +83,12 @@ class Usage:
 
     @cached_property
     def averaged(self) -> set[str]:
-        return self.random or chance.in_moments(self.nodes, self.operators) & set("xyz")
+        """The names that look random."""
+        return self.random or self.in_moments & set("xyz")
+
+    @cached_property
+    def in_moments(self) -> set[str]:
+        return chance.in_moments(self.nodes, self.operators)
 
     @cached_property
     def called(self) -> dict[str, list[sy.Fenced]]:

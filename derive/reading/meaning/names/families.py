@@ -38,6 +38,9 @@ from derive.reading.meaning.state.scope import BOLD, Definition, Rows, key_of, t
 from derive.reading.text import syntax as sy
 from derive.reading.text.syntax import Name, Script, Syntax
 
+_LATIN = {r"\Alpha": "A", r"\Beta": "B", r"\Mu": "M", r"\Nu": "N", r"\Tau": "T", r"\Eta": "H", r"\Rho": "P"}
+"""Greek capitals that TeX has no command for."""
+
 
 def family_of(at: Context, name: Name, count: int) -> Definition | Rows | None:
     families = at.scope.families
@@ -70,7 +73,9 @@ def declare_rows(at: Context, name: Name, length: Size | None, count: Size | Non
     sizes = at.scope.sizes
     transposed = not isinstance(matrix, Symbol) or not _are_columns(at, name)
     if not isinstance(matrix, Symbol) or matrix.shape.is_column or (length and length not in matrix.shape):
-        if matrix is not None or capital is name or key in (r"\Beta", r"\Alpha", r"\Mu", r"\Epsilon", "I"):
+        key = _LATIN.get(key, key)
+        is_taken = key != capital.key and (at.scope.has(key) or key in at.usage().bare | at.usage().whole)
+        if matrix is not None or capital is name or is_taken or key in (r"\Epsilon", "I"):
             key = rf"\mathcal{{X}}_{{{name.spelling}}}"
         matrix = inferred(at, Name(name.start, name.end, key, key), "matrix")
     if length and not sizes.unify(matrix.shape[transposed], length):

@@ -191,6 +191,9 @@ def _in_order(at: Context, base: Expr, scripts: Sequence[Script], whole: Syntax)
         return scripts
     if is_transposition(upper) or mark in ("-T", "-⊤", "+"):
         return (upper, lower, *scripts[2:])
+    if scripts[0] is upper and mark == "2" and at.shape(base).is_square:
+        is_of_whole = at.guesses_otherwise("a square is of the entry")
+        return (upper, lower, *scripts[2:]) if is_of_whole else (lower, upper, *scripts[2:])
     is_open = at.shape(base).is_square and (scripts[0] is upper or mark[0] == "-")
     return (upper, lower, *scripts[2:]) if is_open and at.either(whole) else (lower, upper, *scripts[2:])
 

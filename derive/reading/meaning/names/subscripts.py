@@ -11,7 +11,7 @@ from derive.expr import (
     as_expr,
 )
 from derive.reading.meaning.guessing.indexed import usual_meaning
-from derive.reading.meaning.guessing.letters import index_letters
+from derive.reading.meaning.guessing.letters import index_letters, is_capital
 from derive.reading.meaning.names.counters import (
     Scripts,
     counter_of,
@@ -55,11 +55,11 @@ def named(at: Context, name: Name, scripts: Scripts) -> tuple[Expr, Scripts]:
     if _is_whole_name(scripts) and (value := known(at, name)) is not None:
         return value, scripts
     prime = next((script for script in scripts[:2] if script.sign == "'"), None)
-    if prime and at.source.dialect == "latex" and name.key in at.usage().primed:
+    if prime and at.source.dialect == "latex" and _is_primed_name(at, name):
         name, scripts = decorated(name, [prime]), without(scripts, prime)
     if scripts and sy.flat(scripts[0].argument) == "0" and any(d.name.key == name.key for d in at.defining):
         return looked_up(at, decorated(name, scripts[:1])), scripts[1:]
-    if own := _own_name(at, name, scripts):
+    if own := _entry_of_named(at, name, scripts) or _own_name(at, name, scripts):
         return own
     if _has_scalar_namesake(at, name):
         inferred(at, name, "scalar")
@@ -83,6 +83,24 @@ def _is_whole_name(scripts: Scripts) -> bool:
     if len(scripts) != 1:
         return not scripts
     return scripts[0].sign == "^" and sy.flat(scripts[0].argument) in ("T", "⊤", "-1")
+
+
+def _is_primed_name(at: Context, name: Name) -> bool:
+    """Whether x′ is another vector, and no transpose."""
+    key = at.key(name)
+    is_open = not is_capital(name.key) and (key is None or key in at.scope.inferred)
+    return name.key in at.usage().primed or (is_open and at.might(f"{name.key}' is a name", "stretch"))
+
+
+def _entry_of_named(at: Context, name: Name, scripts: Scripts) -> tuple[Expr, Scripts] | None:
+    """z_{0,i} is entry i of z₀, where the text has a z₀."""
+    parts = sy.listed(scripts[0].argument) if scripts and scripts[0].sign == "_" else ()
+    if len(parts) != 2 or at.key(decorated(name, scripts[:1])) or not is_index(at, parts[1]):
+        return None
+    whole = decorated(name, [scripts[0]._replace(argument=parts[0])])
+    if at.key(whole) or (sy.flat(parts[0]) == "0" and whole.key in at.usage().subscripted):
+        return entry(at, Piece(looked_up(at, whole), name), parts[1]), scripts[1:]
+    return None
 
 
 def _own_name(at: Context, name: Name, scripts: Scripts) -> tuple[Expr, Scripts] | None:

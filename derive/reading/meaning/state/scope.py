@@ -71,6 +71,8 @@ class Scope:
     """The symbols that are called random, with no word of their distribution."""
     independent: list[Symbol] = field(default_factory=list)
     """The random vectors whose entries are called independent."""
+    has_independence: bool = False
+    """Whether any given says "independent"."""
     has_moments: bool = False
     is_complete: bool = False
     """Whether all givens have been taken in."""
