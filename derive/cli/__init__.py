@@ -12,6 +12,9 @@ from typing import Any, NoReturn
 
 import click
 
+from derive.cli.messages import INTERRUPTED, PIPE_CLOSED, UNUSABLE, WRONG, tell
+from derive.processes import collect_seldom
+
 COMMANDS = {
     "check": "derive.cli.check:check",
     "show": "derive.cli.show:show",
@@ -23,9 +26,6 @@ COMMANDS = {
     "serve": "derive.cli.serve:serve",
 }
 """Each command's home, in the order of `--help`."""
-
-WRONG, UNUSABLE, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
-"""Exit statuses. The last two are those of a process ended by SIGINT and by SIGPIPE."""
 
 
 class _Commands(click.Group):
@@ -73,7 +73,7 @@ def _without_traceback() -> Iterator[None]:
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    click.echo(f"derive: {message}", err=True)
+    tell(message)
     sys.exit(status)
 
 
@@ -86,6 +86,6 @@ def _discard_output() -> None:
 @click.version_option(package_name="derive-verify", prog_name="derive")
 def main() -> None:
     """Prove or refute matrix formulas, derive them step by step, and turn them into NumPy."""
-    # A third of a short run would go to searching SymPy for garbage: as it is imported, and again at the exit.
-    gc.set_threshold(50_000, 30)
+    collect_seldom()
+    # At the exit there is no need to search for garbage at all.
     atexit.register(gc.freeze)

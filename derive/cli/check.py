@@ -3,16 +3,11 @@
 import json
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from derive.cli.messages import paint, tell
 from derive.cli.options import FormulaCommand, format_option, given_option
-
-if TYPE_CHECKING:
-    from derive.checking import Status
-
-COLOURS = {"proved": "green", "tested": "cyan", "refuted": "red", "ill-formed": "red"}
 
 
 @click.command(cls=FormulaCommand, short_help="Prove or refute a formula.")
@@ -51,13 +46,6 @@ def check(
     ctx.exit(verdict.exit_status)
 
 
-def paint(text: str, status: Status | None) -> str:
-    """In the colour of a status, or dimmed."""
-    return (
-        click.style(text, dim=True) if status is None else click.style(text, COLOURS.get(status, "yellow"), bold=True)
-    )
-
-
 def _check_batch(path: Path, given: tuple[str, ...], seed: int) -> int:
     from derive.cli.batch import check_row, numbered_lines
     from derive.cli.parallel import map_in_order
@@ -66,7 +54,7 @@ def _check_batch(path: Path, given: tuple[str, ...], seed: int) -> int:
     highest = 0
     for status, line, complaint in map_in_order(partial(check_row, path, given, seed), lines, len(lines), "Checking"):
         if complaint:
-            click.echo(f"derive: {complaint}", err=True)
+            tell(complaint)
         click.echo(line)
         highest = max(highest, status)
     return highest

@@ -1,14 +1,13 @@
 """`derive grade`."""
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from derive.cli import UNUSABLE, WRONG
 from derive.cli.files import write_atomically
+from derive.cli.messages import UNDECIDED, UNUSABLE, WRONG, paint, tell
 from derive.cli.options import format_option
 from derive.cli.parallel import map_in_order
 
@@ -16,14 +15,12 @@ if TYPE_CHECKING:
     from derive.homework import Assignment, Audit
     from derive.homework.classroom import Marked, Overrides, Results
 
-_UNDECIDED = 3
 _EXIT_STATUSES = {
     **dict.fromkeys(("correct", "ok"), 0),
     **dict.fromkeys(("incorrect", "wrong"), WRONG),
-    **dict.fromkeys(("review", "undecided"), _UNDECIDED),
+    **dict.fromkeys(("review", "undecided"), UNDECIDED),
     "unreadable": UNUSABLE,
 }
-_COLOURS = {0: "green", WRONG: "red", UNUSABLE: "red", _UNDECIDED: "yellow"}
 _SPREADSHEETS = ("gradebook.csv", "marks.csv")
 _PATH = click.Path(path_type=Path)
 
@@ -101,24 +98,14 @@ def grade(
         marked = classroom.mark_all(assignment, responses, own, lambda f, xs: map_in_order(f, xs, len(xs), "Marking"))
         _report_rows(ctx, marked, own, output_format)
         if output_format == "json" and not out:
-            _tell(responses.notes)
+            tell(*responses.notes)
         else:
             results = classroom.collect(assignment, responses, marked, own, attempt)
             _report_class(results, out, overrides or beside, output_format)
 
 
-def _paint(text: str, role: str) -> str:
-    colour = _COLOURS[_EXIT_STATUSES[role]] if role in _EXIT_STATUSES else None
-    return click.style(text, dim=True) if role == "faint" else click.style(text, colour, bold=True)
-
-
-def _tell(messages: Iterable[str]) -> None:
-    for message in messages:
-        click.echo(f"derive: {message}", err=True)
-
-
 def _worst(audits: list[Audit]) -> int:
-    return max((_EXIT_STATUSES[each.status] for each in audits), key=(0, _UNDECIDED, WRONG, UNUSABLE).index)
+    return max((_EXIT_STATUSES[each.status] for each in audits), key=(0, UNDECIDED, WRONG, UNUSABLE).index)
 
 
 def _show_audits(audits: list[Audit], output_format: str) -> int:
@@ -127,12 +114,12 @@ def _show_audits(audits: list[Audit], output_format: str) -> int:
     rows = (
         json.dumps({"question": each.question.id, "status": each.status, "message": each.message}) for each in audits
     )
-    click.echo("\n".join(rows if output_format == "json" else terminal.audits(audits, _paint)))
+    click.echo("\n".join(rows if output_format == "json" else terminal.audits(audits, paint)))
     return _worst(audits)
 
 
 def _require_sound_keys(ctx: click.Context, audits: list[Audit]) -> None:
-    _tell(each.message for each in audits if each.status != "ok")
+    tell(*(each.message for each in audits if each.status != "ok"))
     if _worst(audits) in (WRONG, UNUSABLE):
         ctx.exit(UNUSABLE)
 
@@ -146,19 +133,19 @@ def _mark_one(assignment: Assignment, id: str, answer: str, overrides: Overrides
     if output_format == "json":
         click.echo(json.dumps({"student": None, "question": question.id, **found.to_json()}))
     else:
-        click.echo("\n".join(terminal.one_mark(question, found, _paint)))
+        click.echo("\n".join(terminal.one_mark(question, found, paint)))
     return _EXIT_STATUSES[found.outcome]
 
 
 def _report_rows(ctx: click.Context, marked: list[Marked], overrides: Overrides, output_format: str) -> None:
     """A row that could not be used stops the run here, since a gradebook without it would be wrong."""
     groups = {(row.question, mark.group) for row, mark in marked}
-    _tell(overrides.warnings({row.student for row, _ in marked}, groups))
+    tell(*overrides.warnings({row.student for row, _ in marked}, groups))
     for row, mark in marked if output_format == "json" else ():
         student = {"student": row.student.id or None, "name": row.student.name or None}
         print(json.dumps({**student, "question": row.question or None, **mark.to_json(), "line": row.line}))
     if faults := list(dict.fromkeys(row.fault for row, _ in marked if row.fault)):
-        _tell([*faults[:20], f"Rows that cannot be used: {len(faults):,}. No file was written; mend or delete them."])
+        tell(*faults[:20], f"Rows that cannot be used: {len(faults):,}. No file was written; mend or delete them.")
         ctx.exit(UNUSABLE)
 
 
@@ -172,9 +159,9 @@ def _report_class(results: Results, out: Path | None, overrides: Path, output_fo
         for name, text in outputs.files(results, tallies, overrides):
             write_atomically(out / name, text)
     if output_format == "json":
-        _tell(results.notes)
+        tell(*results.notes)
         return
-    click.echo("\n".join(terminal.summary(results, tallies, _paint)))
+    click.echo("\n".join(terminal.summary(results, tallies, paint)))
     if any(tally.waiting for tally in tallies):
         click.echo(f"Their students' totals stay blank until you mark them in {overrides}.")
     written = f"Wrote gradebook.csv, marks.csv, report.html and feedback/ in {out}."

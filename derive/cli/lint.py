@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from derive.cli import UNUSABLE, WRONG
-from derive.cli.check import paint
+from derive.cli.messages import UNUSABLE, WRONG, paint, tell
 from derive.cli.options import format_option, given_option
 
 if TYPE_CHECKING:
@@ -65,7 +64,7 @@ def lint(
     reports = list(map_in_order(task, files, len(files), "Linting", pool_from=WORTH_A_POOL))
     for file, report in zip(files, reports, strict=True):
         if isinstance(report, str):
-            click.echo(f"derive: {report}", err=True)
+            tell(report)
             counts["unread"] += 1
             continue
         results = [r for r in report.results if r.path not in read and not settings.excludes(Path(r.path))]
@@ -97,8 +96,10 @@ def _show(report: Report, output_format: str, verbose: bool) -> None:
     from derive.lint.formats import as_annotation, as_text
 
     for problem in report.problems:
-        is_github = output_format == "github"
-        click.echo(as_annotation(problem) if is_github else f"derive: {problem}", err=not is_github)
+        if output_format == "github":
+            click.echo(as_annotation(problem))
+        else:
+            tell(problem)
     for result in report.results:
         if output_format == "json":
             click.echo(json.dumps(result.to_json()))

@@ -7,20 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from derive.cli import WRONG
 from derive.cli.files import write_atomically
+from derive.cli.messages import WRONG, paint, tell
 from derive.cli.options import format_option
 
 if TYPE_CHECKING:
     from derive.derivations import Derivation
-
-_STYLES: dict[str, dict[str, Any]] = {
-    "title": {"bold": True},
-    "reason": {"dim": True},
-    "proved": {"fg": "green"},
-    "tested": {"fg": "yellow"},
-    "cited": {"fg": "cyan"},
-}
 
 
 def output_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -47,14 +39,13 @@ def write_derivations(derivations: Sequence[Derivation], output_format: str, out
         (derivation,) = derivations
         content = derivation.to_numpy()
     elif output_format == "text" and output is None:
-        content = text.document(derivations, _painted)
+        content = text.document(derivations, paint)
     else:
         content = render(derivations, output_format, standalone=output is not None)
     write(content, output)
     failures = [f"{derivation.name}: {failure}" for derivation in derivations for failure in derivation.failures()]
-    for failure in failures:
-        click.echo(f"derive: {failure}", err=True)
     if failures:
+        tell(*failures)
         sys.exit(WRONG)
 
 
@@ -63,7 +54,3 @@ def write(content: str, output: str | None) -> None:
         click.echo(content, nl=False)
     else:
         write_atomically(output, content)
-
-
-def _painted(text: str, role: str) -> str:
-    return click.style(text, **_STYLES.get(role, {"fg": "red", "bold": True}))

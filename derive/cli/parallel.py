@@ -1,6 +1,5 @@
 """One function over many items, on all cores, with progress on standard error."""
 
-import gc
 import os
 import sys
 from collections import deque
@@ -8,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 import click
+
+from derive.processes import become_worker, context, preload
 
 CHUNK = 16
 """Items sent to a worker at once."""
@@ -36,10 +37,8 @@ def _in_pool[Item, Result](
 ) -> Iterator[Result]:
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
-    from derive.processes import PROCESSES, preload
-
     preload("derive.checking")
-    pool = ProcessPoolExecutor(cores, PROCESSES, initializer=_start_worker, initargs=gc.get_threshold())
+    pool = ProcessPoolExecutor(cores, context(), initializer=become_worker)
     pending: deque[Future[list[Result]]] = deque()
     try:
         while batch := list(islice(items, chunk)):
@@ -55,13 +54,6 @@ def _in_pool[Item, Result](
         if pending:
             pool.terminate_workers()
         pool.shutdown()
-
-
-def _start_worker(*thresholds: int) -> None:
-    from derive.processes import become_worker
-
-    become_worker()
-    gc.set_threshold(*thresholds)
 
 
 def _map_chunk[Item, Result](function: Callable[[Item], Result], batch: list[Item]) -> list[Result]:

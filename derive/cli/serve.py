@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from derive.cli import UNUSABLE
+from derive.cli.messages import UNUSABLE, tell
 
 
 @click.command(short_help="Open a page that checks formulas as you type.")
@@ -23,8 +23,7 @@ def serve(ctx: click.Context, assignment_file: Path | None, port: int, host: str
 
     assignment = load_assignment(assignment_file) if assignment_file else None
     faults = [found for found in map(audit, assignment.questions if assignment else ()) if found.status != "ok"]
-    for fault in faults:
-        click.echo(f"derive: {fault.message}", err=True)
+    tell(*(fault.message for fault in faults))
     if any(fault.status != "undecided" for fault in faults):
         ctx.exit(UNUSABLE)
     server.serve(assignment, host, port, allow_host, lambda url: click.echo(f"Serving at {url} (Ctrl-C stops it)"))

@@ -14,13 +14,13 @@ from derive.expr import DeriveError
 from derive.homework import Assignment
 from derive.web.app import create_app
 from derive.web.guard import Guard
-from derive.web.views import warm_up
 from derive.web.workers import Workers
 
 MOST_CONNECTIONS = 900
 """Below the 1,024 open files that a process is commonly allowed."""
 MOST_WORKERS = 12
 READY_WORKERS = min(os.process_cpu_count() or 1, 4)
+_WARMING = "derive.web.warming"
 
 
 def serve(
@@ -29,8 +29,8 @@ def serve(
     """Serve until Ctrl-C. `announce` gets the address once it answers; `names` are further names that it has."""
     with (
         _listen(host, port) as listener,
-        Workers(MOST_WORKERS) as workers,
-        Workers(READY_WORKERS, give_way=True) as menders,
+        Workers(MOST_WORKERS, _WARMING) as workers,
+        Workers(READY_WORKERS, _WARMING, give_way=True) as menders,
     ):
         address, port = listener.getsockname()[:2]
         own_names = [host, "localhost"]
@@ -76,7 +76,7 @@ class _Server(uvicorn.Server):
         self._announce = announce
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await self._workers.start(READY_WORKERS, warm_up)
+        await self._workers.start(READY_WORKERS)
         await super().startup(sockets)
         if not self.should_exit:
             self._announce()

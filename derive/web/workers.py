@@ -6,10 +6,11 @@ import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any, Self
 
-from derive.processes import PROCESSES, become_worker, preload
+from derive.processes import become_worker, context, preload
 
 type Job = Callable[[], Any]
 """It must pickle, and so must its result."""
@@ -27,10 +28,11 @@ class Unfinished(Exception):
 class Workers:
     """A pool that grows up to `most` workers. Cancelling `run` kills the worker that has the job.
 
-    Workers that `give_way` run at the lowest priority.
+    Each has imported `module` before its first job. Workers that `give_way` run at the lowest priority.
     """
 
-    def __init__(self, most: int, *, give_way: bool = False, deadline: float = DEADLINE) -> None:
+    def __init__(self, most: int, module: str, *, give_way: bool = False, deadline: float = DEADLINE) -> None:
+        self._module = module
         self._give_way = give_way
         self._deadline = deadline
         self._all: set[_Worker] = set()
@@ -48,10 +50,10 @@ class Workers:
         self.close()
         self._threads.shutdown()
 
-    async def start(self, count: int, warm_up: Job) -> None:
-        """Start the first workers, and wait until each has done `warm_up`."""
-        preload(warm_up.__module__)
-        await asyncio.gather(*(self._call(self._new(), warm_up) for _ in range(count)))
+    async def start(self, count: int) -> None:
+        """Start the first workers, and wait until each answers."""
+        preload(self._module)
+        await asyncio.gather(*(self._call(self._new(), os.getpid) for _ in range(count)))
 
     async def run(self, job: Job) -> Any:
         try:
@@ -82,7 +84,7 @@ class Workers:
     def _new(self) -> _Worker:
         if self._is_closed:
             raise Unfinished("The server is stopping.")
-        worker = _Worker(self._give_way)
+        worker = _Worker(self._module, self._give_way)
         self._all.add(worker)
         return worker
 
@@ -103,9 +105,9 @@ class Workers:
 
 
 class _Worker:
-    def __init__(self, give_way: bool) -> None:
-        self._pipe, far_end = PROCESSES.Pipe()
-        self.process = PROCESSES.Process(target=_work, args=(far_end, give_way), daemon=True)
+    def __init__(self, module: str, give_way: bool) -> None:
+        self._pipe, far_end = context().Pipe()
+        self.process = context().Process(target=_work, args=(far_end, module, give_way), daemon=True)
         self.process.start()
         far_end.close()
 
@@ -117,9 +119,10 @@ class _Worker:
             raise Unfinished("The work was ended: the server is stopping, or it ran out of memory.") from None
 
 
-def _work(pipe: Connection, give_way: bool) -> None:
+def _work(pipe: Connection, module: str, give_way: bool) -> None:
     """Do jobs until the server's end of the pipe closes."""
     become_worker()
+    import_module(module)
     if give_way and sys.platform != "win32":
         os.nice(19)
     try:

@@ -18,7 +18,7 @@ SLOW = partial(time.sleep, 600)
 
 
 def with_pool(scenario, most=3, **options):
-    with Workers(most, **options) as workers:
+    with Workers(most, "time", **options) as workers:
         asyncio.run(scenario(workers))
 
 

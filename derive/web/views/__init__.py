@@ -43,9 +43,3 @@ def answer(view: View, fields: Fields) -> bytes:
         html = render("answers/fault", error=error)
     # JSON can spell half of a surrogate pair, which UTF-8 cannot.
     return html.encode(errors="replace")
-
-
-def warm_up() -> None:
-    """Load what the library and the templates load on first use, so that the first visitor does not wait for it."""
-    for example in CLAIMS[:3]:
-        checking.verdict(Fields(example.fields))
