@@ -95,6 +95,10 @@ def with_subscripts(node: Expr) -> Expr:
             case (ex.Transpose(ex.Symbol() as matrix), ex.Basis(_, row)) if not matrix.shape.is_scalar:
                 entries = ex.Entry(matrix, row, None)
                 factors[-1] = entries if entries.shape.is_scalar else entries.T
+            case (ex.Transpose(ex.Basis(_, col)), ex.Transpose(ex.Symbol() as matrix)) if not matrix.shape.is_vector:
+                factors[-1] = ex.Entry(matrix, None, col).T
+            case (ex.Entry(matrix, row, None), ex.Basis(_, col)) if not matrix.shape.is_vector:
+                factors[-1] = ex.Entry(matrix, row, col)
             case (ex.Symbol() as matrix, ex.Basis(_, col)) if not matrix.shape.is_scalar:
                 factors[-1] = ex.Entry(matrix, None, col)
             case _:

@@ -136,4 +136,4 @@ def _plain(coefficient: Expr, tidy: Tidier) -> Expr:
     terms = tidy.terms(coefficient)
     if not any(term.chain for term in terms):
         return written_sum(positive_first([term.coefficient for term in terms]), ex.SCALAR)
-    return written_sum(sorted(positive_first(terms), key=lambda term: not term.chain), coefficient.shape)
+    return written_sum(positive_first(sorted(terms, key=lambda term: not term.chain)), coefficient.shape)

@@ -6,22 +6,19 @@ from typing import Any
 
 from derive import expr as ex
 from derive.derivations.code import Formulas
-from derive.derivations.formats.wording import listed
 from derive.derivations.model import Derivation
-from derive.derivations.objectives.derivatives.entries import by_an_entry
+from derive.derivations.objectives.derivatives.entries import write_entry_steps
 from derive.derivations.objectives.derivatives.gradients import write_gradient_steps
 from derive.derivations.objectives.derivatives.hessians import write_hessian_steps
-from derive.derivations.objectives.minima.constraints import minimize_under_constraints
-from derive.derivations.objectives.minima.elimination import Minimiser, estimate_name
-from derive.derivations.objectives.minima.nonlinear import minimize_nonlinear
-from derive.derivations.objectives.minima.quadratics import is_quadratic, minimize_quadratic
-from derive.derivations.objectives.posing.statement import Texts, posed
-from derive.derivations.objectives.problem.claims import positive
+from derive.derivations.objectives.minima.choosing import write_minimum
+from derive.derivations.objectives.minima.elimination import estimate_name
+from derive.derivations.objectives.posing.formula import Texts
+from derive.derivations.objectives.posing.stand_ins import subscripted_symbol
+from derive.derivations.objectives.posing.statement import posed
 from derive.derivations.objectives.problem.problem import Problem
-from derive.derivations.objectives.textbook.logarithms import with_logarithm_opened
-from derive.expr import DeriveError, Expr, IllFormed, Symbol, Unreadable, latex
-from derive.expr.degree import degree
+from derive.expr import Expr, IllFormed, Symbol, Unreadable, latex
 from derive.reading import python_name
+from derive.reading.setting import several
 
 
 def gradient(objective: Any, wrt: Texts, given: Texts = ()) -> Derivation:
@@ -30,12 +27,9 @@ def gradient(objective: Any, wrt: Texts, given: Texts = ()) -> Derivation:
     >>> print(gradient(r"\|Xw - y\|^2", wrt="w", given="X: n x d, y: n, w: d").result)
     2 X^T (X w - y)
     """
-    try:
-        problem = posed("gradient", objective, wrt, given)
-    except Unreadable:
-        if (partial := by_an_entry(objective, wrt, given)) is None:
-            raise
-        problem, label, value = partial
+    problem, part = _posed("gradient", objective, wrt, given)
+    if part:
+        label, value = write_entry_steps(problem, part)
         return _concluded(problem, "derivative", {label: value})
     for variable in problem.variables:
         shapes = problem.f.shape, variable.shape
@@ -51,7 +45,7 @@ def hessian(objective: Any, wrt: Texts, given: Texts = ()) -> Derivation:
     >>> print(hessian(r"\|Xw - y\|^2", wrt="w", given="X: n x d, y: n, w: d").result)
     2 X^T X
     """
-    problem = posed("hessian", objective, wrt, given)
+    problem, _ = _posed("hessian", objective, wrt, given)
     label, result = write_hessian_steps(problem)
     return _concluded(problem, "hessian", {label: result})
 
@@ -62,41 +56,20 @@ def minimize(objective: Any, wrt: Texts, given: Texts = (), *, subject_to: Texts
     >>> print(minimize(r"\|Xw - y\|^2 + \lambda \|w\|^2", wrt="w", given=r"X: n x d, y: n, w: d, \lambda > 0").result)
     (X^T X + \lambda I)^{-1} X^T y
     """
-    problem = posed("minimize", objective, wrt, given, subject_to)
-    minimiser = _minimiser(problem)
+    problem, _ = _posed("minimize", objective, wrt, given, subject_to)
+    minimiser = write_minimum(problem)
     return _concluded(problem, "minimizer", {_estimate(problem, v): value for v, value in minimiser.items()})
 
 
-def _minimiser(problem: Problem) -> Minimiser:
-    for fact in problem.domain:
-        match fact:
-            case ex.Relation("=", left, right) if left.T is not right and not isinstance(left, ex.Rank):
-                raise DeriveError(f"the given {latex(fact)} restricts a variable; state it with --subject-to")
-    match problem.objective:
-        case ex.Norm(arg, definition=ex.Apply("sqrt")) if degree(arg, problem.variables) == 1:
-            lead = "A norm is least where its square is, so minimise"
-            problem.objective = problem.objective**2
-            problem.f = problem.define("gqF", problem.variables, problem.spelling.shown(problem.objective), lead)
-        case ex.Negate(arg) if with_logarithm_opened(log := ex.Apply("log", arg)) is not log and problem.proves(
-            positive(arg, strictly=True)
-        ):
-            problem.objective = problem.tidy(-log)
-            lead = "The logarithm is increasing, so minimise"
-            problem.f = problem.define("gqF", problem.variables, problem.spelling.shown(problem.objective), lead)
-    if problem.constraints:
-        return minimize_under_constraints(problem)
-    if is_quadratic(problem):
-        return _within_domain(problem, minimize_quadratic(problem))
-    return minimize_nonlinear(problem)
-
-
-def _within_domain(problem: Problem, minimiser: Minimiser) -> Minimiser:
-    """A minimiser over all values is one over the domain only if it lies there."""
-    unmet = [fact for fact in problem.domain if minimiser and not problem.proves(ex.substitute(fact, minimiser))]
-    if unmet:
-        facts = listed([problem.in_words(fact) for fact in unmet])
-        problem.board.note(f"That point need not meet {facts}, so no minimum under the givens is claimed.")
-    return {} if unmet else minimiser
+def _posed(task: str, objective: Any, wrt: Texts, given: Texts, subject_to: Texts = ()) -> tuple[Problem, str]:
+    """With the part of a symbol, such as wⱼ, if `wrt` names one. A gradient by that is taken from the whole one."""
+    try:
+        return posed(task, objective, wrt, given, subject_to), ""
+    except Unreadable:
+        part, *others = several(wrt) or [""]
+        if others or not (whole := subscripted_symbol(part, given)):
+            raise
+    return posed(task, objective, whole, given, subject_to, part="" if task == "gradient" else part), part
 
 
 def _estimate(problem: Problem, variable: Symbol) -> Symbol:

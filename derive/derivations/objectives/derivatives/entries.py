@@ -1,31 +1,18 @@
 """The derivative by one entry, row or column of a variable, as in ∂J/∂θⱼ."""
 
-import re
-from typing import Any
-
 from derive import expr as ex
 from derive.algebra.forms import column_of, entry_of, replaced, with_subscripts
 from derive.derivations.objectives.derivatives.gradients import write_gradient_steps
-from derive.derivations.objectives.posing.statement import Texts, posed
 from derive.derivations.objectives.problem.problem import Problem
 from derive.expr import DeriveError, Expr, Relation, Symbol, latex
-from derive.reading import read_expression
-from derive.reading.setting import several
-
-_SUBSCRIPTED = re.compile(r"(?P<whole>[^_]+)_(?:\w|\{[\w, ]+\})\s*")
 
 
-def by_an_entry(objective: Any, wrt: Texts, given: Texts) -> tuple[Problem, Symbol, Expr] | None:
-    """With the derivative as it is printed, and its value. None unless `wrt` is one such part of a symbol."""
-    match several(wrt):
-        case [str(text)] if found := _SUBSCRIPTED.fullmatch(text):
-            problem = posed("gradient", objective, _whole_of(text, given) or found["whole"], given)
-        case _:
-            return None
-    (whole,), part = problem.variables, read_expression(text, problem.board.given).expr
+def write_entry_steps(problem: Problem, text: str) -> tuple[Symbol, Expr]:
+    """The derivative by the part of the one variable that `text` names, as it is printed, and its value."""
+    (whole,), part = problem.variables, problem.board.read(text)
     entry = _as_entry(problem, part)
     if entry is None or entry.arg is not whole or not problem.f.shape.is_scalar:
-        return None
+        raise DeriveError(f"{text} is not a variable, nor a part of one")
     problem.board.title = f"Derivative with respect to ${latex(part)}$"
     gradient = write_gradient_steps(problem, whole, with_matrices=not whole.shape.is_column)
     own = _picked(problem, whole, entry)
@@ -40,16 +27,7 @@ def by_an_entry(objective: Any, wrt: Texts, given: Texts) -> tuple[Problem, Symb
         problem.step(
             Relation("=", picked.T if entry.row else picked, value), f"take the {side} that holds ${latex(part)}$"
         )
-    return problem, Symbol(label, value.shape, False), value
-
-
-def _whole_of(text: str, given: Texts) -> str:
-    """The W of w_j, where the givens make that a column of W. It is empty if they do not."""
-    try:
-        part = read_expression(text, given).expr
-    except DeriveError:
-        return ""
-    return next((s.name for s in part.symbols if not s.integer), "") if isinstance(part, ex.Named) else ""
+    return Symbol(label, value.shape, False), value
 
 
 def _as_entry(problem: Problem, part: Expr) -> ex.Entry | None:

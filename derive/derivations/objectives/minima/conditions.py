@@ -62,7 +62,7 @@ def invertibility(problem: Problem, matrix: Expr) -> list[Condition]:
     term = problem.tidy.term(matrix)
     if term.scalars and term.chain and problem.proves(positive(written(term.matrix), strictly=True)):
         return [positive(written(term.coefficient), strictly=True)]
-    for symbol in matrix.symbols:
+    for symbol in () if matrix.shape.is_scalar else matrix.symbols:
         for condition in (FullRank(symbol, "column"), FullRank(symbol, "row")):
             if not symbol.shape.is_column and symbol is not matrix and problem.proves(definite, condition):
                 return [condition]

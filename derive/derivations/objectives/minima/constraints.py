@@ -125,7 +125,7 @@ def _write_lagrangian(problem: Problem, gaps: dict[Symbol, Expr]) -> tuple[ex.Na
     problem.declare(*gaps)
     prices = [inner(multiplier, gap) for multiplier, gap in gaps.items()]
     constraints = listed([problem.in_words(constraint) for constraint in problem.constraints])
-    value = problem.spelling.shown(ex.add([problem.f, *prices]))
+    value = ex.add([problem.f, *prices])
     lagrangian = problem.define(
         ("L", "G", "F"), (*problem.variables, *gaps), value, f"For {constraints}, the Lagrangian is"
     )

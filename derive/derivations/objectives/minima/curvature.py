@@ -37,7 +37,10 @@ class Curvature(Enum):
 
 def has_kink(problem: Problem, expr: Expr) -> bool:
     functions = (node for node in ex.walk(ex.primitive(expr)) if isinstance(node, ex.Apply))
-    return any(node.function in KINKED and mentions(node, problem.variables) for node in functions)
+    suspects = (node for node in functions if node.function in KINKED and mentions(node, problem.variables))
+    return any(
+        node.function != "sqrt" or not problem.proves(Relation(">", node.arg, ex.zero(node.shape))) for node in suspects
+    )
 
 
 def has_convex_domain(problem: Problem) -> bool:

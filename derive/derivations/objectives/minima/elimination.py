@@ -75,9 +75,7 @@ def abbreviated(problem: Problem, unknown: Symbol, value: Expr) -> Expr:
     if length(value) <= LONGEST_REPEATED and not has_sum(value):
         return value
     if value not in problem.estimates:
-        problem.estimates[value] = problem.define(
-            [estimate_name(unknown.name)], (), problem.spelling.shown(value), "Write"
-        )
+        problem.estimates[value] = problem.define([estimate_name(unknown.name)], (), value, "Write")
     return problem.estimates[value]
 
 

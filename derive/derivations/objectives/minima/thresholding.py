@@ -2,6 +2,7 @@
 
 from derive import expr as ex
 from derive.algebra.forms import Separable
+from derive.derivations.objectives.minima.conditions import invertibility
 from derive.derivations.objectives.minima.elimination import Minimiser
 from derive.derivations.objectives.problem.claims import positive
 from derive.derivations.objectives.problem.problem import Problem
@@ -11,10 +12,9 @@ from derive.expr import Relation
 def write_soft_threshold(problem: Problem) -> Minimiser | None:
     w, *others = problem.variables
     parts = None if others or not w.shape.is_column else Separable.of(problem.objective, w, problem.tidy)
-    if parts is None or not problem.proves(
-        ex.Conjunction((positive(parts.weight, strictly=True), positive(parts.price, strictly=False)))
-    ):
+    if parts is None or not all(problem.proves(positive(part, strictly=False)) for part in (parts.weight, parts.price)):
         return None
+    conditions = invertibility(problem, parts.weight)
     t = problem.new_symbol("tsr", ex.SCALAR)
     s = problem.new_symbol("srq", ex.SCALAR, t)
     apart = parts.by_entries(w) + parts.constant
@@ -23,6 +23,7 @@ def write_soft_threshold(problem: Problem) -> Minimiser | None:
         problem.chain(problem.f, (apart, f"complete the square{outcome}"))
     soft = problem.define("STR", (s,), parts.thresholded(s), "The soft threshold is")
     reason = f"it is best to move from ${s.name}$ towards 0 by {problem.in_words(parts.threshold)}, and to stop there"
-    problem.step(Relation("≥", parts.share(t, s), parts.share(soft, s)), reason)
-    problem.board.note("So soft thresholding gives the minimiser, which is unique by strict convexity.")
+    problem.step(Relation("≥", parts.share(t, s), parts.share(soft, s)), reason, *conditions)
+    problem.require(conditions)
+    problem.board.note(f"So soft thresholding gives the only minimiser{problem.provided(conditions)}.")
     return {w: parts.thresholded(parts.centre)}

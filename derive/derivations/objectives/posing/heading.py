@@ -27,12 +27,16 @@ class Headed(NamedTuple):
     given: tuple[str, ...] = ()
     """What follows the formula after a comma or "where"."""
 
+    def is_a_cost(self, task: str) -> bool:
+        """Whether it is surely meant as a scalar. The f(x) = x² of a vector need not be, but a capital names a cost."""
+        return task != "gradient" or bool(self.goal) or self.name != self.name.lower()
+
 
 def taken_apart(objective: Any) -> Headed:
     r"""Of several forms joined by equals signs, the last is the formula.
 
-    >>> taken_apart(r"\max_x g(x) = -x^2 \text{ s.t. } x = 1")
-    Headed(formula='-x^2', name='g', call='g(x)', goal='max', over='x', constraints=('x = 1',), given=())
+    >>> taken_apart(r"\max_x g(x) = -x^2 \text{ s.t. } x = 1")[:6]
+    ('-x^2', 'g', 'g(x)', 'max', 'x', ('x = 1',))
     """
     if isinstance(objective, str):
         # The reader refuses it again, or reads it better with the declared names at hand.
@@ -51,6 +55,8 @@ def _taken_apart(text: str, tree: sy.Syntax) -> Headed:
         main = main.cut(0, -1)
     is_equation = isinstance(main, sy.Chain) and set(main.signs[1:]) <= {"=", ":=", "∈"}
     first, last = (main.parts[0], main.parts[-1]) if is_equation else (main, main)
+    # In ŵ = argmin J(w) = ..., what follows is the answer.
+    last = next((side for side in reversed(main.parts[1:]) if _goal_of(side)), last) if is_equation else last
     is_solution = first is not last and _goal_of(last) is not None
     found = Headed(_after_goal(text, last), constraints=tuple(_cut(text, c.start, c.end) for c in constraints))
     found = found._replace(given=tuple(_as_given(text, clause) for clause in clauses))

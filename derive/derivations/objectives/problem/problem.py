@@ -30,7 +30,7 @@ from derive.reading import Formula
 
 
 class Problem:
-    def __init__(self, board: Blackboard, formula: Formula, name: str = "f") -> None:
+    def __init__(self, board: Blackboard, formula: Formula, name: str, stand_ins: Mapping[Symbol, Expr]) -> None:
         self.board, self.givens, self.variables = board, formula.givens, formula.variables
         self.domain = tuple(fact for fact in self.givens.facts if mentions(fact, self.variables))
         """What the givens say about the variables."""
@@ -43,7 +43,7 @@ class Problem:
         self._own_sums: set[Expr] = set()
         self.keep_brackets(self.objective)
         self._directions: dict[Symbol, Symbol] = {}
-        self.stand_ins: dict[Symbol, Expr] = {}
+        self.stand_ins = stand_ins
         """The variables that stand for something else, as v does for σ²."""
         self.estimates: dict[Expr, ex.Named] = {}
         """The name of each solution that has been given one."""
@@ -56,12 +56,10 @@ class Problem:
         """As in f(w)."""
         if isinstance(objective, ex.Named) and set(self.variables) <= set(objective.arguments):
             return objective
-        return self.define(
-            (name, "f", "J", "L", "F"), self.variables, self.spelling.shown(objective), "The objective is"
-        )
+        return self.define((name, "f", "J", "L", "F"), self.variables, objective, "The objective is")
 
     def define(self, letters: Sequence[str], arguments: Sequence[Symbol], value: Expr, lead: str) -> ex.Named:
-        named = ex.Named(self.spelling.unused(letters), (), tuple(arguments), value)
+        named = ex.Named(self.spelling.unused(letters), (), tuple(arguments), self.spelling.shown(value))
         self.introduce(lead, named)
         return named
 
@@ -235,8 +233,8 @@ class Problem:
         equation = linear.relation if linear and not is_eigenvector else self.balanced(gradient)
         for zero in (vanishes(slope), vanishes(gradient)):
             # Trials say little here, since they almost never meet a point at which either side holds.
-            if self.proves(claim := ex.Equivalence(zero, equation)) and zero is not equation:
-                self.step(claim, f"set the {noun} to zero{outcome}")
+            claim = ex.Equivalence(zero, equation)
+            if zero is not equation and self.proves(claim) and self.proven(claim, f"set the {noun} to zero{outcome}"):
                 return
         self.board.note(f"Setting the {noun} to zero gives {self.in_words(equation)}.")
 

@@ -153,13 +153,9 @@ def _scalar_root(vanishing: Expr, unknown: Symbol, tidy: Tidier) -> Expr | None:
     top, bottom = ([-t for t in top], bottom) if bottom[0].number > 0 else (top, [-t for t in bottom])
     sides = (simplest(written_sum(positive_first(side), ex.SCALAR), tidy) for side in (top, bottom))
     value = tidy(ex.Quotient(*sides))
-    value = (
-        value
-        if abs(power) == 1 or value is ex.ONE
-        else Apply("sqrt", value)
-        if abs(power) == 2
-        else value ** (1 / abs(power))
-    )
+    value = min(value, expand(value, tidy), key=length)
+    if abs(power) != 1 and value is not ex.ONE:
+        value = Apply("sqrt", value) if abs(power) == 2 else value ** (1 / abs(power))
     if isinstance(base, Apply | ex.Derived) and base.function in _INVERSES:
         return _linear_root(base.arg - _INVERSES[base.function](value), unknown, tidy)
     return value if base is unknown else None

@@ -1,0 +1,50 @@
+"""The choice of an argument for a minimum, by the kind of objective."""
+
+from derive import expr as ex
+from derive.derivations.formats.wording import listed
+from derive.derivations.objectives.minima.constraints import minimize_under_constraints
+from derive.derivations.objectives.minima.elimination import Minimiser
+from derive.derivations.objectives.minima.nonlinear import minimize_nonlinear
+from derive.derivations.objectives.minima.quadratics import is_quadratic, minimize_quadratic
+from derive.derivations.objectives.problem.claims import positive
+from derive.derivations.objectives.problem.problem import Problem
+from derive.derivations.objectives.textbook.logarithms import with_logarithm_opened
+from derive.expr import DeriveError, Expr, latex
+from derive.expr.degree import degree
+
+
+def write_minimum(problem: Problem) -> Minimiser:
+    for fact in problem.domain:
+        match fact:
+            case ex.Relation("=", left, right) if left.T is not right and not isinstance(left, ex.Rank):
+                raise DeriveError(f"the given {latex(fact)} restricts a variable; state it with --subject-to")
+    match problem.objective:
+        case ex.Norm(arg, definition=ex.Apply("sqrt")) if degree(arg, problem.variables) == 1:
+            _minimise_instead(problem, problem.objective**2, "A norm is least where its square is")
+        case ex.Negate(arg) if _is_a_likelihood(problem, arg):
+            _minimise_instead(problem, problem.tidy(-ex.Apply("log", arg)), "The logarithm is increasing")
+    if problem.constraints:
+        return minimize_under_constraints(problem)
+    if is_quadratic(problem):
+        return _within_domain(problem, minimize_quadratic(problem))
+    return minimize_nonlinear(problem)
+
+
+def _is_a_likelihood(problem: Problem, expr: Expr) -> bool:
+    """Whether it is positive, and its logarithm is a sum."""
+    logarithm = ex.Apply("log", expr)
+    return with_logarithm_opened(logarithm) is not logarithm and problem.proves(positive(expr, strictly=True))
+
+
+def _minimise_instead(problem: Problem, objective: Expr, why: str) -> None:
+    problem.objective = objective
+    problem.f = problem.define("gqF", problem.variables, objective, f"{why}, so minimise")
+
+
+def _within_domain(problem: Problem, minimiser: Minimiser) -> Minimiser:
+    """A minimiser over all values is one over the domain only if it lies there."""
+    unmet = [fact for fact in problem.domain if minimiser and not problem.proves(ex.substitute(fact, minimiser))]
+    if unmet:
+        facts = listed([problem.in_words(fact) for fact in unmet])
+        problem.board.note(f"That point need not meet {facts}, so no minimum under the givens is claimed.")
+    return {} if unmet else minimiser
