@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from derive import expr as ex
 from derive.algebra.forms.expanding import expand, with_constants_outside
-from derive.algebra.forms.terms import Term, chained, positive_first, written, written_sum
+from derive.algebra.forms.terms import UNITY, Term, chained, positive_first, written, written_sum
 from derive.algebra.forms.tidying import Tidier
 from derive.expr import Expr, Shape
 
@@ -86,6 +86,8 @@ class _Shortening:
         if isinstance(node, ex.Add):
             opened = self.tidy.terms(expand(node, self.tidy, most=MOST_TERMS_TRIED))
             yield from self._regrouped(self.tidy.terms(node), node.shape)
+            if (joined := _with_sums_joined(self.tidy.terms(node))) is not None:
+                yield self.best(joined)
             if (entrywise := self.tidy(ex.rewrite(node, _without_diagonal))) is not node:
                 yield self.best(entrywise)
             if node.shape.is_scalar:
@@ -110,7 +112,8 @@ class _Shortening:
     def _over_one_denominator(self, total: ex.Add) -> Iterator[Expr]:
         """As the quotient rule leaves it, if each term is divided by a power of the same bracket."""
         # The author's x − θ stays whole in 1 + (x − θ)².
-        inner = {part for own in self.keeping for part in ex.walk(*own.children) if part in self.keeping}
+        within = set(ex.walk(*(part for own in self.keeping for part in own.children)))
+        inner = [own for own in self.keeping if own in within]
         terms = self.tidy.terms(expand(total, self.tidy, keeping=inner, most=MOST_TERMS_TRIED))
         denominator = common_denominator(terms)
         brackets = [base for base, _ in denominator.scalars if isinstance(base, ex.Add)]
@@ -127,6 +130,18 @@ class _Shortening:
             rest = [joined if term is group[0] else term for term in terms if term not in group[1:]]
             if length(form := self.tidy(written_sum(rest, shape))) < length(written_sum(terms, shape)):
                 yield self.best(form)
+
+
+def _with_sums_joined(terms: Sequence[Term]) -> Expr | None:
+    """Σᵢ (aᵢ − bᵢ) for Σᵢ aᵢ − Σᵢ bᵢ."""
+    bodies: dict[tuple[ex.Symbol, Expr, Expr], list[Expr]] = {}
+    for term in terms:
+        match written(replace(term, number=UNITY)):
+            case ex.Reduce("sum", index, lower, upper, body):
+                bodies.setdefault((index, lower, upper), []).append(term.number * body)
+            case _:
+                return None
+    return ex.add(ex.Reduce("sum", *limits, ex.add(parts)) for limits, parts in bodies.items())
 
 
 def _without_diagonal(node: Expr) -> Expr:

@@ -11,20 +11,34 @@ from derive.reading import read_definitions, read_givens
 
 class Phrases(NamedTuple):
     declared: list[str]
+    picked: list[str]
+    """The names of rows and columns."""
     defined: list[str]
     assumed: list[str]
 
 
 def described(given: Sequence[str]) -> Phrases:
     r"""
-    >>> described(["A: n x n", "A invertible", "c > 0"])
-    Phrases(declared=['$A \\in \\mathbb{R}^{n \\times n}$', '$c > 0$'], defined=[], assumed=['$A$ is invertible'])
+    >>> phrases = described(["A: n x n", "A invertible", "c > 0", "a_i := A^T e_i"])
+    >>> print(*phrases.declared, *phrases.picked, *phrases.assumed, sep="; ")
+    $A \in \mathbb{R}^{n \times n}$; $c > 0$; $a_i^T$ for row $i$ of $A$; $A$ is invertible
     """
     givens = read_givens(given)
     facts = list(dict.fromkeys(givens.facts))
-    defined = [f"${latex(name)} = {latex(name.value)}$" for name in read_definitions(given)]
+    picked = {name: _as_row_or_column(name) for name in read_definitions(given)}
+    defined = [f"${latex(name)} = {latex(name.value)}$" for name, words in picked.items() if not words]
     declared = list(_declarations(givens, facts))
-    return Phrases(declared, defined, [*map(_fact, facts), *(part for n in givens.noises for part in _moments(n))])
+    assumed = [*map(_fact, facts), *(part for noise in givens.noises for part in _moments(noise))]
+    return Phrases(declared, [*filter(None, picked.values())], defined, assumed)
+
+
+def _as_row_or_column(name: ex.Named) -> str:
+    match name.value:
+        case ex.Product((ex.Transpose(Symbol() as matrix), ex.Basis(_, index))) if not name.shape.is_scalar:
+            return f"${latex(name.T)}$ for row ${latex(index)}$ of ${matrix.name}$"
+        case ex.Product((Symbol() as matrix, ex.Basis(_, index))) if not name.shape.is_scalar:
+            return f"${latex(name)}$ for column ${latex(index)}$ of ${matrix.name}$"
+    return ""
 
 
 def further_facts(given: Sequence[str], standing: Sequence[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from derive.derivations.formats.breaking import INDENT, Sides, begins_with_relation, lines, sides
@@ -60,7 +60,8 @@ def _passages(derivation: Derivation) -> Iterator[str | Chain]:
     run: list[Line] = []
     cuts: list[Sides] = []
     number = 0
-    for passage in derivation.passages():
+    in_order = list(derivation.passages())
+    for before, passage in zip([None, *in_order], in_order, strict=False):
         if run and (isinstance(passage, Note) or not _continues(run[-1].step, cuts, passage)):
             yield Chain(cuts[0].left, tuple(run))
             run, cuts = [], []
@@ -69,7 +70,13 @@ def _passages(derivation: Derivation) -> Iterator[str | Chain]:
         else:
             number += 1
             cuts.append(sides(passage.claim))
-            run.append(Line(number, passage, cuts[-1].rest))
+            repeats = isinstance(before, Step) and (before.reason, before.assuming) == (
+                passage.reason,
+                passage.assuming,
+            )
+            run.append(
+                Line(number, replace(passage, reason="likewise") if repeats and not run else passage, cuts[-1].rest)
+            )
     if run:
         yield Chain(cuts[0].left, tuple(run))
 

@@ -40,8 +40,8 @@ def sentence(phrase: str) -> str:
 
 
 def setting(given: Sequence[str]) -> str:
-    declared, defined, assumed = described(given)
-    parts = [("Let {}.", declared), ("Define {}.", defined), ("Assume that {}.", assumed)]
+    frames = ("Let {}.", "Write {}.", "Define {}.", "Assume that {}.")
+    parts = zip(frames, described(given), strict=True)
     return " ".join(frame.format(listed(phrases)) for frame, phrases in parts if phrases)
 
 

@@ -150,6 +150,15 @@ def test_an_undeclared_penalty_weight_is_taken_as_positive_and_every_output_says
         ("x^4 - 2 x^2", "x", (), "1"),
         ("(1 - x_1)^2 + 100 (x_2 - x_1^2)^2", "x", "x: 2", r"\begin{pmatrix} 1 \\ 1 \end{pmatrix}"),
         (r"\frac12 (x - v)^2 + \lambda |x|", "x", (), r"\operatorname{sign}(v) \max(|v| - \lambda, 0)"),
+        (r"\hat w = \arg\min_w \|Xw - y\|^2 = \arg\min_w SSR(w) = z", "w", DATA, "(X^T X)^{-1} X^T y"),
+        (r"\sum_{i=1}^n (y_i - w_j x_i)^2", "w_j", "w: d", r"\frac{\sum_{i=1}^n x_i y_i}{\sum_{i=1}^n x_i^2}"),
+        (r"\sqrt{x^2 + 1}", "x", (), "0"),
+        (
+            r"\sum_{i=1}^n (y_i - a - p x_i - q z_i)^2",
+            ["a", "p", "q"],
+            (),
+            r"(M^{-1} b)_1, \quad (M^{-1} b)_2, \quad (M^{-1} b)_3",
+        ),
         ((sympy.Symbol("x") - 2) ** 2 + sympy.Symbol("x"), "x", (), r"\frac{3}{2}"),
     ],
 )
@@ -177,6 +186,8 @@ def test_another_statement_gives_another_minimiser(objective, wrt, given, result
         (r"\mathbb{E}[(t - w^T x)^2]", "w", ("w: d", "x: d", r"x \sim \mathcal{N}(0, I)"), "2 w"),
         (r"\|y\|^2", "w", DATA, r"\mathbf{0}_d"),
         (r"\|XW - Y\|^2 \to \min_{X, W}", "W", OUTPUTS, "2 X^T (X W - Y)"),
+        (r"Q(H_s, T_a) = H_s^2 T_a", "H_s", (), "2 T_a H_s"),
+        (r"\ell_n(\mu) = \sum_{i=1}^n (z_i - \mu)^2", r"\mu", (), r"-2 \sum_{i=1}^n (z_i - \mu)"),
         (r"\|w\|_3", "w", DATA, r"\frac{1}{\|w\|_3^2}"),
         ("g(a, w)^2", "w", ("w: d", r"g: \mathbb{R} \times \mathbb{R}^d \to \mathbb{R}"), r"\nabla_w g(a, w)"),
         (r"\|Xw - y\|^2 + 5 w_3^2", "w", ("X: n x 4", "y: n"), "10 w_3 e_3"),
@@ -200,8 +211,13 @@ def test_the_stationary_points_of_a_polynomial_are_classified(objective, kinds):
 
 
 def test_a_large_objective_gets_only_the_step_that_matters():
-    nested = r"\tanh(" * 15 + "w" + ")" * 15
-    assert [step.holds for step in derive.gradient(f"a^T {nested} + w^T w", "w", "a: d, w: d").steps] == [True]
+    nested = r"\tanh(" * 16 + "w" + ")" * 16
+    assert [step.holds for step in derive.gradient(f"{nested} + w^2", "w").steps] == [True]
+
+
+def test_one_entry_may_vary_while_the_others_rest():
+    curvature = derive.hessian(SQUARES, "w_j", DATA)
+    assert (curvature.result, curvature.verified) == ("2 X_{:,j}^T X_{:,j}", True)
 
 
 def test_a_variance_may_be_the_variable():

@@ -28,7 +28,8 @@ def write_hessian_steps(problem: Problem) -> tuple[Expr, Expr]:
             reason = f"differentiate {problem.in_words(Derivative(problem.f, row))} with respect to ${col.name}$"
             problem.chain(second, (problem.tidy(value), reason))
     matrix = ex.Block(tuple(tuple(blocks[row, col] for col in variables) for row in variables))
-    problem.board.note("These are the blocks of the Hessian, which is symmetric.")
+    parts = "entries" if all(variable.shape.is_scalar for variable in variables) else "blocks"
+    problem.board.note(f"These are the {parts} of the Hessian, which is symmetric.")
     return Symbol(rf"\nabla^2 {problem.f.name}", matrix.shape, False), matrix
 
 

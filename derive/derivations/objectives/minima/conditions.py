@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from derive import expr as ex
-from derive.algebra.forms import mentions, written
+from derive.algebra.forms import Term, mentions, written
 from derive.derivations.objectives.minima.elimination import Minimiser
 from derive.derivations.objectives.problem.claims import Condition, FullRank, positive
 from derive.derivations.objectives.problem.problem import Problem
@@ -21,6 +21,23 @@ def needs_of(problem: Problem, solved: Solved, values: Minimiser) -> list[Condit
         if not problem.proves(fact, *needs):
             needs.append(fact)
     return needs
+
+
+def without_implied(problem: Problem, conditions: Sequence[Condition]) -> list[Condition]:
+    kept: list[Condition] = []
+    for condition in dict.fromkeys(conditions):
+        if not kept or isinstance(condition, FullRank) or not problem.proves(condition, *kept):
+            kept.append(condition)
+    return kept
+
+
+def is_ruled_out(problem: Problem, condition: Condition) -> bool:
+    """As full column rank is where there are fewer rows than columns."""
+    if not isinstance(condition, FullRank):
+        return False
+    return any(
+        problem.proves(Relation("<", ex.size_expr(side), condition.claim.right)) for side in condition.matrix.shape
+    )
 
 
 def positive_symbols(problem: Problem, needed: Sequence[Relation]) -> list[Relation]:
@@ -60,6 +77,9 @@ def invertibility(problem: Problem, matrix: Expr) -> list[Condition]:
     if problem.proves(definite):
         return []
     term = problem.tidy.term(matrix)
+    match term:
+        case Term(number, ((base, 2),), ()) if number > 0:
+            return [Relation("≠", base, ex.ZERO)]
     if term.scalars and term.chain and problem.proves(positive(written(term.matrix), strictly=True)):
         return [positive(written(term.coefficient), strictly=True)]
     for symbol in () if matrix.shape.is_scalar else matrix.symbols:

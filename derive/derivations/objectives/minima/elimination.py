@@ -1,6 +1,7 @@
 """The steps by which the unknowns of a stationary point are eliminated, and the solution that results."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from graphlib import TopologicalSorter
 
 from derive import expr as ex
 from derive.algebra.forms import has_sum, length, simplest, written
@@ -32,7 +33,9 @@ def write_elimination(problem: Problem, slopes: Mapping[Symbol, Expr], solved: S
             problem.step(Relation("=", slope, collected), f"collect the terms in {name}", *earlier, *known)
             problem.step(Equivalence(equation, each.relation), f"solve for {name}", *conditions)
         else:
-            problem.step(Equivalence(vanishes(slope), each.relation), f"solve for {name}", *conditions, *known)
+            claim = Equivalence(vanishes(slope), each.relation)
+            stands_alone = known and problem.proves(claim)
+            problem.step(claim, f"solve for {name}", *(() if stands_alone else (*conditions, *known)))
         known.append(each.relation)
     if all(step.holds for step in problem.board.steps[written_so_far:]):
         return True
@@ -62,8 +65,10 @@ def named_solution(problem: Problem, solved: Sequence[Solved]) -> Minimiser:
     """As in ŵ = (XᵀX)⁻¹Xᵀy and σ̂ = ‖y − Xŵ‖ / √n."""
     values: Minimiser = {}
     names: Minimiser = {}
-    for each in reversed(solved):
-        unknown = each.unknown
+    by_unknown = {each.unknown: each for each in reversed(solved)}
+    needs = {unknown: [s for s in each.value.symbols if s in by_unknown] for unknown, each in by_unknown.items()}
+    for unknown in TopologicalSorter(needs).static_order():
+        each = by_unknown[unknown]
         names[unknown] = values[unknown] = problem.simplest(ex.substitute(each.value, names))
         if any(unknown in other.value.symbols for other in solved):
             names[unknown] = abbreviated(problem, unknown, values[unknown])

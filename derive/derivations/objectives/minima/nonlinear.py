@@ -1,13 +1,11 @@
 """What holds of the minimum of an objective that is not a quadratic."""
 
-from functools import partial
-
 from derive import expr as ex
 from derive.algebra.forms import mentions
 from derive.derivations.formats.wording import listed
 from derive.derivations.objectives.derivatives.gradients import write_gradient_steps
 from derive.derivations.objectives.minima.comparing import write_comparison
-from derive.derivations.objectives.minima.conditions import needs_of
+from derive.derivations.objectives.minima.conditions import needs_of, without_implied
 from derive.derivations.objectives.minima.curvature import Curvature, has_convex_domain, has_kink, write_curvature
 from derive.derivations.objectives.minima.eigenvalues import write_rayleigh_quotient
 from derive.derivations.objectives.minima.elimination import (
@@ -17,10 +15,11 @@ from derive.derivations.objectives.minima.elimination import (
     write_elimination,
     write_vanishing,
 )
+from derive.derivations.objectives.minima.intercepts import with_centred_data
 from derive.derivations.objectives.minima.thresholding import write_soft_threshold
 from derive.derivations.objectives.problem.claims import typical, vanishes
 from derive.derivations.objectives.problem.problem import Problem
-from derive.derivations.objectives.textbook.stationary import eliminate
+from derive.derivations.objectives.textbook.stationary import Solved, eliminate, solve_for
 from derive.expr import Derivative, Expr, Relation, Symbol
 from derive.expr.degree import degree
 
@@ -80,14 +79,13 @@ def _write_closed_form(problem: Problem, gradients: dict[Symbol, Expr]) -> Minim
     solved = eliminate(gradients, problem.tidy_here)
     if solved is None:
         return None
-    if len(solved) > 1:
-        solved = eliminate(gradients, problem.tidy_here, partial(abbreviated, problem)) or solved
+    solved = _fit_before_spread(problem, gradients, solved)
     values = named_solution(problem, solved)
     needs = {each.unknown: needs_of(problem, each, values) for each in solved}
     slopes: dict[Symbol, Expr] = {variable: Derivative(problem.f, variable) for variable in gradients}
     is_only = write_elimination(problem, slopes, solved, needs)
     point = values if len(values) == 1 else {v: abbreviated(problem, v, value) for v, value in values.items()}
-    conditions = [condition for each in solved for condition in needs_of(problem, each, point)]
+    conditions = without_implied(problem, [need for each in solved for need in needs_of(problem, each, point)])
     if not is_only and not write_vanishing(problem, slopes.values(), point, conditions):
         return None
     best = ex.substitute(problem.f, point)
@@ -105,6 +103,15 @@ def _write_closed_form(problem: Problem, gradients: dict[Symbol, Expr]) -> Minim
     else:
         problem.board.note("The givens do not show that no other point is lower, so no minimum is claimed.")
     return {}
+
+
+def _fit_before_spread(problem: Problem, gradients: dict[Symbol, Expr], solved: list[Solved]) -> list[Solved]:
+    """Where the others do not depend on the last unknown, as on a variance, that is given in terms of them."""
+    *fit, last = solved
+    if not fit or any(last.unknown in each.value.symbols for each in fit):
+        return solved
+    own = solve_for(gradients[last.unknown], last.unknown, problem.tidy_here)
+    return [*with_centred_data(problem, gradients, fit), own or last]
 
 
 def _write_minimum_at_zero(problem: Problem, gradients: dict[Symbol, Expr]) -> Minimiser | None:

@@ -15,10 +15,11 @@ from derive.algebra.forms import (
 from derive.derivations.formats.wording import listed
 from derive.derivations.objectives.derivatives.restating import write_in_matrix_form
 from derive.derivations.objectives.minima.comparing import write_comparison
-from derive.derivations.objectives.minima.conditions import invertibility, positive_symbols
+from derive.derivations.objectives.minima.conditions import invertibility, is_ruled_out, positive_symbols
 from derive.derivations.objectives.minima.curvature import Curvature, quadratic_form, write_quadratic_curvature
 from derive.derivations.objectives.minima.elimination import Minimiser, named_solution, write_elimination
 from derive.derivations.objectives.minima.intercepts import with_centred_data
+from derive.derivations.objectives.minima.systems import write_system
 from derive.derivations.objectives.problem.claims import Condition, FullRank, positive
 from derive.derivations.objectives.problem.problem import Problem
 from derive.derivations.objectives.textbook.polynomials import stationary_points
@@ -75,7 +76,7 @@ def write_quadratic_gradients(problem: Problem) -> dict[Symbol, Expr]:
         write_in_matrix_form(problem)
     opened = expand(problem.objective, tidy, holding=variables)
     is_long = len(tidy.terms(opened)) > MOST_TERMS_EXPANDED or problem.allowance.is_tight
-    if len(variables) > 1 or has_sum(opened) or is_long:
+    if len(variables) > 1 or are_scalars or has_sum(opened) or is_long:
         gradients = {v: problem.simplest(problem.derivative(problem.objective, v)) for v in variables}
         reason = "differentiate with respect to"
     else:
@@ -137,7 +138,7 @@ def argmin(problem: Problem) -> Expr:
 
 
 def _write_closed_form(problem: Problem, equation: LinearEquation, curvature: Curvature) -> Expr | None:
-    tidy, variable = problem.tidy_here, equation.unknown
+    tidy = problem.tidy_here
     value = problem.simplest(equation.solution(tidy))
     conditions: list[Condition] = []
     if curvature is not Curvature.STRICTLY_CONVEX:
@@ -146,20 +147,30 @@ def _write_closed_form(problem: Problem, equation: LinearEquation, curvature: Cu
         conditions = [c for side in equation.coefficients for c in invertibility(problem, side)]
     elif cancelled := equation.without_common_factor(tidy):
         value = cancelled[1].solution(tidy)
+    if not any(is_ruled_out(problem, condition) for condition in conditions) and _write_only_minimiser(
+        problem, equation, value, conditions
+    ):
+        return value
+    value = equation.least_norm_solution(problem.tidy)
+    if problem.attempt(Relation("∈", value, argmin(problem)), "the pseudoinverse gives the solution of least norm"):
+        problem.board.note(
+            f"This minimiser is the only one exactly when {_are_invertible(problem, equation.coefficients)}."
+        )
+        return value
+    problem.board.note("No closed form was found under these givens. If there is no solution, there is no minimum.")
+    return None
+
+
+def _write_only_minimiser(problem: Problem, equation: LinearEquation, value: Expr, conditions: list[Condition]) -> bool:
     noted, written_so_far, matrices = len(problem.board.notes), len(problem.board.steps), equation.coefficients
     note_uniqueness(problem, matrices, conditions)
     if len(matrices) == 1 and any(isinstance(condition, FullRank) for condition in conditions):
         problem.proven(positive(matrices[0], strictly=True), "that matrix is positive definite", *conditions)
-    if problem.attempt(Relation("=", argmin(problem), value), f"solve for ${variable.name}$", *conditions):
+    if problem.attempt(Relation("=", argmin(problem), value), f"solve for ${equation.unknown.name}$", *conditions):
         problem.require(conditions)
-        return value
+        return True
     del problem.board.notes[noted:], problem.board.steps[written_so_far:]
-    value = equation.least_norm_solution(problem.tidy)
-    if problem.attempt(Relation("∈", value, argmin(problem)), "the pseudoinverse gives the solution of least norm"):
-        problem.board.note(f"This minimiser is the only one exactly when {_are_invertible(problem, matrices)}.")
-        return value
-    problem.board.note("No closed form was found under these givens. If there is no solution, there is no minimum.")
-    return None
+    return False
 
 
 def _write_with_factor_cancelled(problem: Problem, equation: LinearEquation) -> Expr | None:
@@ -188,6 +199,8 @@ def note_uniqueness(problem: Problem, matrices: Sequence[Expr], conditions: Sequ
 
 def _minimize_jointly(problem: Problem, gradients: dict[Symbol, Expr]) -> Minimiser:
     curvature = write_quadratic_curvature(problem, None)
+    if curvature.is_convex and (minimiser := write_system(problem, gradients)):
+        return minimiser
     solved: Sequence[Solved] | None = eliminate(gradients, problem.tidy_here)
     if not curvature.is_convex or solved is None:
         for variable, gradient in gradients.items():

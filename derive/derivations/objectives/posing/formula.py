@@ -17,26 +17,37 @@ from derive.reading.setting import several
 type Texts = str | Sequence[str]
 
 
-def read_objective(task: str, headed: Headed, wrt: Texts, given: Texts, subject_to: Texts) -> tuple[Formula, str]:
-    """With its name."""
-    try:
-        formula, name = _read(task, headed, wrt, given, subject_to)
-    except Unreadable:
-        if task == "minimize" or not headed.over:
-            raise
+def read_objective(
+    task: str, forms: Sequence[Headed], wrt: Texts, given: Texts, subject_to: Texts
+) -> tuple[Formula, str]:
+    """The first form that can be read, with its name. If none can, the fault is that of the first."""
+    if task != "minimize":
         # A derivative does not depend on the set under a min, which may be beyond the reader.
-        formula, name = _read(task, headed._replace(over=""), wrt, given, subject_to)
-    require_bounded(formula.expr)
-    if headed.name and formula.variables and not mentions(formula.expr, formula.variables):
-        raise DeriveError(
-            f"this is an equation, and its last side does not depend on {listed([v.name for v in formula.variables])}; "
-            "give the objective alone, or after its name as in J(w) = ..."
-        )
-    return formula, name
+        forms = list(dict.fromkeys(each for headed in forms for each in (headed, headed._replace(over=""))))
+    faults = []
+    for headed in forms:
+        try:
+            formula, name = _read(task, headed, wrt, given, subject_to)
+        except Unreadable as fault:
+            faults.append(fault)
+            continue
+        require_bounded(formula.expr)
+        if headed.name and formula.variables and not mentions(formula.expr, formula.variables):
+            names = listed([variable.name for variable in formula.variables])
+            raise (
+                faults[0]
+                if faults
+                else DeriveError(
+                    f"this is an equation, and its last side does not depend on {names}; "
+                    "give the objective alone, or after its name as in J(w) = ..."
+                )
+            )
+        return formula, name
+    raise faults[0]
 
 
 def _read(task: str, headed: Headed, wrt: Texts, given: Texts, subject_to: Texts) -> tuple[Formula, str]:
-    """The author's own J(w) is kept whole if that lists each variable."""
+    """With the name of the objective."""
 
     def read(text: Any, *definition: str) -> Formula:
         whole = rf"\{headed.goal}_{{{headed.over}}} {text}" if headed.over else text
@@ -54,10 +65,15 @@ def _read(task: str, headed: Headed, wrt: Texts, given: Texts, subject_to: Texts
     if headed.call:
         with suppress(DeriveError):
             formula = read(headed.call, f"{headed.call} := {headed.formula}")
-            own = formula.expr
-            if isinstance(own, ex.Named) and own.shape.is_scalar and set(formula.variables) <= set(own.arguments):
-                return formula, own.name
+            if isinstance(formula.expr, ex.Named) and _is_plain_call(formula.expr, formula.variables):
+                return formula, formula.expr.name
     return read(headed.formula), _function_name(headed.name) if headed.name else "f"
+
+
+def _is_plain_call(call: ex.Named, variables: Sequence[ex.Symbol]) -> bool:
+    """Whether the author's own J(w) can be kept whole. It cannot if it would make the n of ℓₙ an index."""
+    uses_all = all(symbol in call.value.symbols for argument in call.arguments for symbol in argument.symbols)
+    return call.shape.is_scalar and not call.subscripts and uses_all and set(variables) <= set(call.arguments)
 
 
 def _differs_in_weights(scalar: Formula, usual: Formula) -> bool:

@@ -9,6 +9,10 @@ from derive.expr import Unreadable
 from derive.reading import parse
 from derive.reading.text import syntax as sy
 
+type Goal = tuple[str, sy.Syntax]
+"""The word min or max, with its node."""
+
+MOST_FORMS_TRIED = 3
 _GOAL = re.compile(r"(?:arg)?(min|max)(?:imi[sz]e)?", re.IGNORECASE)
 
 
@@ -28,50 +32,63 @@ class Headed(NamedTuple):
     """What follows the formula after a comma or "where"."""
 
     def is_a_cost(self, task: str) -> bool:
-        """Whether it is surely meant as a scalar. The f(x) = x² of a vector need not be, but a capital names a cost."""
-        return task != "gradient" or bool(self.goal) or self.name != self.name.lower()
+        """Whether it is surely meant as a scalar. The f(x) = x² of a vector need not be, but L or ℓ names a cost."""
+        return task != "gradient" or bool(self.goal) or self.name != self.name.lower() or r"\ell" in self.name
 
 
-def taken_apart(objective: Any) -> Headed:
-    r"""Of several forms joined by equals signs, the last is the formula.
+def taken_apart(objective: Any) -> list[Headed]:
+    r"""With each of several forms that are joined by equals signs, the last one first.
 
-    >>> taken_apart(r"\max_x g(x) = -x^2 \text{ s.t. } x = 1")[:6]
-    ('-x^2', 'g', 'g(x)', 'max', 'x', ('x = 1',))
+    >>> taken_apart(r"\max_x g(x) = -x^2 \text{ s.t. } x = 1")
+    [Headed(formula='-x^2', name='g', call='g(x)', goal='max', over='x', constraints=('x = 1',), given=())]
+    >>> [headed.formula for headed in taken_apart("J(w) = r^2 = (w - 1)^2")]
+    ['(w - 1)^2', 'r^2']
     """
     if isinstance(objective, str):
         # The reader refuses it again, or reads it better with the declared names at hand.
         with suppress(Unreadable):
             return _taken_apart(objective, parse(objective).tree)
-    return Headed(objective)
+    return [Headed(objective)]
 
 
-def _taken_apart(text: str, tree: sy.Syntax) -> Headed:
+def _taken_apart(text: str, tree: sy.Syntax) -> list[Headed]:
     main, *constraints = tree.split("s.t.") if isinstance(tree, sy.Listing) else [tree]
     main, *clauses = main.split(",", "where") if isinstance(main, sy.Listing) else [main]
     if not all(isinstance(clause, sy.Chain) for clause in clauses):
-        return Headed(text)
+        return [Headed(text)]
     aim = None
     if isinstance(main, sy.Chain) and main.signs[-1] == "→" and (aim := _as_goal(main.items[-1])):
         main = main.cut(0, -1)
     is_equation = isinstance(main, sy.Chain) and set(main.signs[1:]) <= {"=", ":=", "∈"}
-    first, last = (main.parts[0], main.parts[-1]) if is_equation else (main, main)
+    first, *later = main.parts if is_equation else [main]
+    if first is tree and not _goal_of(first):
+        return [Headed(text)]
+    around = Headed(
+        text,
+        constraints=tuple(_cut(text, constraint.start, constraint.end) for constraint in constraints),
+        given=tuple(_as_given(text, clause) for clause in clauses),
+    )
     # In ŵ = argmin J(w) = ..., what follows is the answer.
-    last = next((side for side in reversed(main.parts[1:]) if _goal_of(side)), last) if is_equation else last
-    is_solution = first is not last and _goal_of(last) is not None
-    found = Headed(_after_goal(text, last), constraints=tuple(_cut(text, c.start, c.end) for c in constraints))
-    found = found._replace(given=tuple(_as_given(text, clause) for clause in clauses))
-    if first is not last and not is_solution:
+    forms = [side for side in later if _goal_of(side)] or later or [first]
+    return [_with_form(around, first, form, aim) for form in reversed(forms[-MOST_FORMS_TRIED:])]
+
+
+def _with_form(around: Headed, first: sy.Syntax, form: sy.Syntax, aim: Goal | None) -> Headed:
+    """`around` still has the whole text for its formula."""
+    text = around.formula
+    found = around._replace(formula=_after_goal(text, form))
+    if first is not form and not _goal_of(form):
         factors = sy.factors_of(first)[_goal_of(first) is not None :]
         has_arguments = len(factors) > 1 and isinstance(factors[-1], sy.Fenced)
         name = _cut(text, factors[0].start, factors[-1 - has_arguments].end) if factors else ""
         found = found._replace(name=name, call=_after_goal(text, first) if has_arguments else "")
-    if goal := aim or _goal_of(last) or _goal_of(first):
-        over = sy.script_of(goal[1], "_")
-        below = _cut(text, over.start, over.end) if over else ""
-        if isinstance(over, sy.Chain) and over.signs == ("", "="):
-            return found._replace(goal=goal[0], constraints=(below, *found.constraints))
-        return found._replace(goal=goal[0], over=below)
-    return found if first is not tree else Headed(text)
+    if not (goal := aim or _goal_of(form) or _goal_of(first)):
+        return found
+    over = sy.script_of(goal[1], "_")
+    below = _cut(text, over.start, over.end) if over else ""
+    if isinstance(over, sy.Chain) and over.signs == ("", "="):
+        return found._replace(goal=goal[0], constraints=(below, *found.constraints))
+    return found._replace(goal=goal[0], over=below)
 
 
 def _as_given(text: str, clause: sy.Syntax) -> str:
@@ -81,15 +98,15 @@ def _as_given(text: str, clause: sy.Syntax) -> str:
     return _cut(text, clause.start, clause.end)
 
 
-def _goal_of(side: sy.Syntax) -> tuple[str, sy.Syntax] | None:
-    """The min or max that opens a side, with its node. That of max(0, t) is a function."""
+def _goal_of(side: sy.Syntax) -> Goal | None:
+    """The min or max that opens a side. That of max(0, t) is a function."""
     term = side.items[0] if isinstance(side, sy.Sum) and not side.signs[0] else side
     first, *others = term.items if isinstance(term, sy.Term) else (term,)
     takes_a_list = others and isinstance(others[0], sy.Fenced) and len(sy.listed(others[0].body)) > 1
     return None if first is side or (takes_a_list and not isinstance(first, sy.Scripted)) else _as_goal(first)
 
 
-def _as_goal(node: sy.Syntax) -> tuple[str, sy.Syntax] | None:
+def _as_goal(node: sy.Syntax) -> Goal | None:
     word = sy.unscripted(node)[0]
     found = _GOAL.fullmatch(word.text if isinstance(word, sy.Word) else getattr(word, "key", ""))
     return (found[1].lower(), node) if found else None

@@ -22,11 +22,12 @@ _TITLES = {"gradient": "Gradient with respect to", "hessian": "Hessian with resp
 
 def posed(task: str, objective: Any, wrt: Texts, given: Texts, subject_to: Texts = (), *, part: str = "") -> Problem:
     """If a `part` of the one variable is named, such as wⱼ, only that varies."""
-    headed, bases = taken_apart(objective), [squared_symbol(text) for text in several(wrt)]
-    headed = headed._replace(call="") if any(bases) or part else headed
-    headed = headed._replace(over="") if part else headed
+    forms, bases = taken_apart(objective), [squared_symbol(text) for text in several(wrt)]
+    if any(bases) or part:
+        forms = [headed._replace(call="", over="" if part else headed.over) for headed in forms]
+    headed = forms[0]
     symbols = [base or text for base, text in zip(bases, several(wrt), strict=True)]
-    formula, name = read_objective(task, headed, symbols, given, subject_to)
+    formula, name = read_objective(task, forms, symbols, given, subject_to)
     squared = [variable for variable, base in zip(formula.variables, bases, strict=False) if base]
     formula = replace(formula, variables=tuple(dict.fromkeys(formula.variables)))
     is_maximum = task == "minimize" and headed.goal == "max"

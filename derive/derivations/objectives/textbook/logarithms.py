@@ -15,7 +15,7 @@ def _logarithm(arg: Expr) -> Expr:
     match arg:
         case ex.Reduce("product", index, lower, upper, body):
             return ex.Reduce("sum", index, lower, upper, _logarithm(body))
-        case ex.Product(factors) if all(factor.shape.is_scalar for factor in factors):
+        case ex.Product(factors) if all(factor.shape.is_scalar for factor in factors) and _hides_a_sum(arg):
             return ex.add(map(_logarithm, factors))
         case ex.Quotient(top, bottom):
             return _logarithm(top) - _logarithm(bottom)

@@ -14,7 +14,6 @@ from derive.algebra.forms import (
     expand,
     length,
     linear_equation,
-    mentions,
     positive_first,
     replaced,
     simplest,
@@ -32,7 +31,7 @@ _INVERSES: dict[str, Callable[[Expr], Expr]] = {
 
 @dataclass(frozen=True)
 class Solved:
-    """`value` may hold the unknowns that are solved for later."""
+    """`value` may hold other unknowns."""
 
     unknown: Symbol
     value: Expr
@@ -48,24 +47,17 @@ class Solved:
         return self.linear.coefficients if self.linear else []
 
 
-def eliminate(
-    equations: Mapping[Symbol, Expr], tidy: Tidier, named: Callable[[Symbol, Expr], Expr] | None = None
-) -> list[Solved] | None:
-    """Each unknown from its own equation, the easiest first. None if one has no closed form.
-
-    A value that holds no other unknown goes into the later equations as `named` calls it.
-    """
+def eliminate(equations: Mapping[Symbol, Expr], tidy: Tidier) -> list[Solved] | None:
+    """Each unknown from its own equation, the easiest first. None if one has no closed form."""
     solved: list[Solved] = []
     pending = dict(equations)
     while pending:
         options = [found for unknown, left in pending.items() if (found := solve_for(left, unknown, tidy))]
         if not options:
             return None
-        solved.append(min(reversed(options), key=_difficulty))
-        unknown, value = solved[-1].unknown, solved[-1].value
-        is_final = len(pending) > 1 and not mentions(value, pending)
-        known = {unknown: named(unknown, value) if named and is_final else value}
-        pending = {other: ex.substitute(left, known) for other, left in pending.items() if other is not unknown}
+        solved.append(easiest := min(reversed(options), key=_difficulty))
+        del pending[easiest.unknown]
+        pending = {other: ex.substitute(left, {easiest.unknown: easiest.value}) for other, left in pending.items()}
     return solved
 
 
