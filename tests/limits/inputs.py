@@ -144,6 +144,7 @@ HUGE = {
     "huge identity in NumPy": Input("np.trace(np.eye(10**6)) * (w.T @ w)"),
     "tower as a size": Input("x^T x w^T w", (r"x \in \mathbb{R}^{9^{9^{9^9}}}",)),
     "huge index": Input("w_{1000000000} w^T w"),
+    "huge index of a huge vector": Input("x_{1000000000} w^T w", (r"x \in \mathbb{R}^{10^9}",)),
     "large fixed size": Input(r"\det(X) w^T w", ("X: 300 x 300",)),
     "large orthogonal matrix": Input(r"\operatorname{tr}(Q) w^T w", ("Q: 100 x 100", "Q orthogonal")),
     "high moment": Input(r"\mathbb{E}[z^{1000}] w^T w", (r"z \sim \mathcal{N}(0, 1)",)),

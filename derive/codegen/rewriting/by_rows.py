@@ -6,6 +6,7 @@ from derive.codegen.rewriting.vectorising import Rows, vectorised
 from derive.codegen.trees.arrays import Monomials
 from derive.codegen.trees.chains import entrywise_product
 from derive.codegen.trees.multiplicative import factors_of
+from derive.codegen.trees.whole_numbers import counted
 from derive.expr import (
     ONE,
     Basis,
@@ -18,7 +19,6 @@ from derive.expr import (
     Symbol,
     Transpose,
     fresh_index,
-    number_in,
     substitute,
 )
 
@@ -62,17 +62,17 @@ def _monomial(expr: Expr, vector: Symbol) -> tuple[Expr, tuple[int, ...]] | None
         if vector not in base.symbols:
             coefficient.append(Quotient(ONE, base) if below else base)
             continue
-        entry, power = (base.base, number_in(base.exponent)) if isinstance(base, Power) else (base, 1)
+        entry, power = (base.base, counted(base.exponent, 1000)) if isinstance(base, Power) else (base, 1)
         position = _position(entry, vector)
-        if below or position is None or power not in range(1000):
+        if below or position is None or power is None:
             return None
-        positions += [position] * int(power or 0)
+        positions += [position] * power
     return entrywise_product(coefficient), tuple(sorted(positions))
 
 
 def _position(entry: Expr, vector: Symbol) -> int | None:
     match entry:
         case Product((Transpose(Basis(size, index)) | Basis(size, index), of)) if of is vector and size.is_Integer:
-            number = number_in(index)
-            return int(number) - 1 if number is not None and number in range(1, size + 1) else None
+            number = counted(index, int(size))
+            return number and number - 1
     return 0 if entry is vector else None

@@ -56,6 +56,10 @@ class Monomials(Notation):
     scales: Expr
     terms: tuple[tuple[int, ...], ...]
 
+    def _shape(self) -> Shape:
+        """The definition has a node for each term, and is seldom wanted."""
+        return Shape(self.matrix.shape.rows, self.scales.shape.rows)
+
     def _define(self) -> Expr:
         first = ones(Shape(self.matrix.shape.rows, UNIT))
         columns = [[Entry(self.matrix, None, as_expr(k + 1)) for k in term] for term in self.terms]

@@ -1,7 +1,7 @@
 """A product as its scalars and its chain of matrices, however it was bracketed, negated or transposed."""
 
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from derive.expr import (
@@ -53,6 +53,7 @@ def _written_size(node: Node) -> int:
     return int(known["_written_size"])
 
 
+@lru_cache(maxsize=1024)
 def chain_of(expr: Expr) -> Chain:
     """A 1×1 run inside the chain is moved to the scalars. So a row follows a column at one place at most."""
     scalars: list[Expr] = []

@@ -23,6 +23,12 @@ from derive.expr import (
 EXACT_FUNCTIONS = {"abs": "abs({})", "floor": "math.floor({})", "ceil": "math.ceil({})"}
 
 
+def counted(expr: Expr, most: int) -> int | None:
+    """The value of a whole number from 1 to `most` that is written out."""
+    number = int(expr.value) if isinstance(expr, Number) and expr.value.is_integer() else 0
+    return number if 1 <= number <= most else None
+
+
 def is_exact(expr: Expr) -> bool:
     """Whether it takes whole numbers to a fraction."""
     return all(map(_keeps_fractions, walk(expr)))

@@ -54,10 +54,10 @@ class Function:
         return function
 
 
-def _symbols_used(expr: Expr, givens: Givens) -> list[Symbol]:
+def _symbols_used(expr: Expr, ready: Expr, givens: Givens) -> list[Symbol]:
     """What the value depends on, in the order of the givens. A noise that is averaged out is not among them."""
     noises = {noise.symbol for noise in givens.noises}
-    used = [*(symbol for symbol in expr.symbols if symbol not in noises), *prepared(expr, givens).symbols]
+    used = [*(symbol for symbol in expr.symbols if symbol not in noises), *ready.symbols]
     return list(dict.fromkeys([*(symbol for symbol in givens.symbols if symbol in used), *used]))
 
 
@@ -66,13 +66,14 @@ def write_function(
     expr: Expr, givens: Givens, name: str, by_rows: Symbol | None = None, *, brief: bool = False
 ) -> Function:
     """`brief` prefers short routines to the quickest."""
-    symbols = list(dict.fromkeys([*_symbols_used(expr, givens), *filter(None, [by_rows])]))
+    ready = prepared(expr, givens)
+    symbols = list(dict.fromkeys([*_symbols_used(expr, ready, givens), *filter(None, [by_rows])]))
     summary = f"Compute {latex(expr)}." if is_small(expr) else "Compute a long formula."
     if by_rows is None:
-        return _function(name, summary, lowered(expr, givens, brief=brief), symbols, givens)
+        return _function(name, summary, lowered(ready, givens, brief=brief), symbols, givens)
     # The rows are counted by a name that no formula has. The matrix is 2-D even if its rows have one entry.
     matrix = symbol(by_rows.name, size(r"\mathrm{rows}"), by_rows.shape.rows)
-    tree = lowered(for_each_row(prepared(expr, givens), by_rows, matrix, brief=brief), givens, brief=brief)
+    tree = lowered(for_each_row(ready, by_rows, matrix, brief=brief), givens, brief=brief)
     return _function(name, summary, tree, [matrix if s is by_rows else s for s in symbols], givens, matrix)
 
 

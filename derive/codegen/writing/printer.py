@@ -8,7 +8,7 @@ from derive.codegen.rewriting.preparation import IN_NUMPY
 from derive.codegen.trees.arrays import Monomials, Stack, Window
 from derive.codegen.trees.chains import transpose
 from derive.codegen.trees.kernel import DEFAULTS, ROUTINES, Kernel
-from derive.codegen.trees.whole_numbers import EXACT_FUNCTIONS, is_exact, is_whole
+from derive.codegen.trees.whole_numbers import EXACT_FUNCTIONS, counted, is_exact, is_whole
 from derive.codegen.writing.names import Names
 from derive.codegen.writing.scopes import Binding, Code, ScopedPrinter
 from derive.expr import Expr, Shape, Symbol
@@ -149,8 +149,8 @@ class NumPyPrinter(ScopedPrinter):
     def _position(self, index: Expr | None, size: ex.Size) -> str:
         if index is None:
             return "" if size is ex.UNIT else ":"
-        if index is ex.ONE or (isinstance(index, ex.Number) and size.is_Integer and index.value in range(1, size + 1)):
-            return str(index.value - 1)
+        if number := counted(index, int(size) if size.is_Integer else 1):
+            return str(number - 1)
         return self.format("position({}, {})", index, self.names.size(size))
 
     def _matrix(self, expr: Expr) -> Code | None:
