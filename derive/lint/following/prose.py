@@ -19,12 +19,12 @@ _ABOUT_OTHERS = re.compile(r"(?:matrix|vector|scalar|integer) ⟦|s\b(?<!rows)(?
 _PHRASE_END = re.compile(
     r"[.;:(\n¤§]|,(?! (?:symmetric|positive|invertible|idempotent))"
     r"|\b(?:where|then|such|whose|that|which|so|if|iff|for|to|from|in|on|at|we|when|while|since|because|as|or|but)\b"
-    r"|\bby\b(?! ⟦)|\b(?:containing|given|defined|is|are)\b|\band (?=⟦|let\b|the\b|an?\b|that\b)"
+    r"|\bby\b(?! ⟦|.\w+ matri)|\b(?:containing|given|defined|is|are)\b|\band (?=⟦|let\b|the\b|an?\b|that\b)"
     r"|\b(?:of|with)\b(?! (?:size|dim|shape|length|order|full|orthonormal|linearly|⟦\d+⟧ rows))"
 )
 _NOUN_PHRASE = re.compile(
     r"(?P<phrase>(?:\b(?:an?|the|any|every|each|all|some|two|for|given)\s)"
-    r"(?:(?!\b(?:an?|the|of|and|by|is|to|with|in|for)\s)(?:⟦\d+⟧(?:[ -]by[ -]⟦\d+⟧)?|[a-z]*)[ ,-]{1,2}){0,7}"
+    r"(?:(?!\b(?:an?|the|of|and|by|is|to|with|in|for)\s)(?:⟦\d+⟧(?:[ -]by[ -]⟦\d+⟧)?|[a-z\d×]*)[ ,-]{1,2}){0,7}"
     r"(?:matrix|matrices|vectors?|scalars?|integers?))\s+(?:⟦\d+⟧\s*(?:,|and|, and)\s*)*$"
 )
 _OF_MATRICES = {
@@ -53,6 +53,10 @@ _NEGATION = re.compile(r"\b(?:not|except|non-s|no)\b")
 _INDEFINITE = re.compile(r"(?:^|; )(?:an?|any|every|some)\s")
 _OTHER_OBJECT = re.compile(r"\b(?:function|valued|space|field|tensor|complex)\b")
 _ONE_BY_ANOTHER = re.compile(rf"{INLINE}[ -]?(?:by|x|×)[ -]?{INLINE}")
+_IN_WORDS = re.compile(r"\b(\d+|[a-z])(?: ?[x×] ?|[ -]by[ -])(\d+|[a-z]) matri")
+_ROWS_AND_COLUMNS = re.compile(
+    rf" (?:has|is an? (?:\w+ )?matrix (?:with|of)) {INLINE} rows\b[^.⟦]*and {INLINE} columns"
+)
 _VECTOR_AFTER_LENGTH = re.compile(r"[ -]?(?:dim\w* (?:\w+ )?)?(?:column |row )?vector")
 _VECTOR_BEFORE_LENGTH = re.compile(r"vectors? \w+ (?:length|size|dimension) $")
 
@@ -112,9 +116,13 @@ def _sizes(place: Place, phrase: str, kind: str) -> str:
     def text(number: str) -> str:
         return place.document[int(number)].text
 
-    by = _ONE_BY_ANOTHER.search(phrase)
+    by = _ONE_BY_ANOTHER.search(phrase) or _ROWS_AND_COLUMNS.match(place.after)
     if by and (sizes := two_sizes(rf"{text(by[1])} \times {text(by[2])}")):
         return sizes
+    if words := _IN_WORDS.search(phrase):
+        # The phrase is in lower case, and N is not n.
+        written = re.findall(rf"(?i)\b({words[1]})\W*(?:x|×|by)\W*({words[2]}) matri", place.before + place.after)
+        return two_sizes(r" \times ".join(written[0])) if written else ""
     for found in re.finditer(INLINE, phrase):
         if sizes := two_sizes(text(found[1])):
             return sizes

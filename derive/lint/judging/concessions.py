@@ -22,7 +22,7 @@ class Concession(NamedTuple):
 
 
 def first_that_holds(concessions: Iterator[Concession]) -> str:
-    return next((reason for reason, trial in concessions if not trial.dropped and trial.survivors), "")
+    return next((reason for reason, trial in concessions if not trial.dropped and trial.survives_many), "")
 
 
 def saves_a_solution(trial: Trial) -> bool:

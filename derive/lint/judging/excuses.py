@@ -127,7 +127,7 @@ def _loose_notation(trial: Trial, clash: Clash) -> str:
         return "a single letter or number may stand for any shape" if is_bare and "scalar" in kinds else ""
     if "determinant" in problem and "det" not in trial.claim:
         return "the bars may be a norm, or the letter may stand for a square matrix here"
-    if "power" in problem and "matrix" not in kinds:
+    if "power" in problem and ("matrix" not in kinds or head_of(clash.first)):
         return "the exponent may be a label, or act on each entry"
     return _OTHER_MEANING if clash.second else ""
 

@@ -38,7 +38,7 @@ SLIPS_OF_SHAPE = ("transpose", "order")
 MOST_EDITS = 80
 WORK_ON_EDITS = 60_000
 """Each edit is read anew, which costs one for each character and ten for each node."""
-SAMPLES_OF_A_BOUND = 9
+MANY_SAMPLES = 9
 """A false bound survives many a sample, and the attempt to prove it is dear."""
 _UNKNOWN = re.compile(rf"(?<!\^\{{)\\mathrm\{{{STAND_IN}\w+\}}(_[a-z])?")
 
@@ -117,8 +117,13 @@ class Trial:
         """The readings that generic samples do not refute."""
         return [reading for reading in self.readings if self._sampled(reading) != "fails"]
 
+    @property
+    def survives_many(self) -> bool:
+        """One sample of a special matrix is often more special still, as a reflection among the orthogonal ones."""
+        return any(sampled(*reading, MANY_SAMPLES) != "fails" for reading in self.survivors)
+
     def _sampled(self, reading: tuple[Claim, Givens]) -> Sampled:
-        return sampled(*reading, 1 if self.is_equation else SAMPLES_OF_A_BOUND)
+        return sampled(*reading, 1 if self.is_equation else MANY_SAMPLES)
 
     @property
     def is_equation(self) -> bool:
