@@ -6,7 +6,7 @@ from enum import IntEnum
 from flint import arb, fmpq
 
 from numeric.exact.failures import Imprecise
-from numeric.exact.matrices import Matrix, Real, is_exact
+from numeric.exact.matrices import Matrix, Real, is_diagonal, is_exact
 
 _NARROW = arb(fmpq(1, 2**80))
 
@@ -67,6 +67,8 @@ def definite(a: Matrix, *, strictly: bool) -> Truth:
 
     The eigenvalues of a symmetric matrix are real, so they are ≥ 0 just when det(tI + a) has no negative coefficient.
     """
+    if is_diagonal(a):
+        return positive((a[i, i] for i in range(a.nrows())), strictly=strictly)
     symmetric = Truth.TRUE if a.nrows() == 1 else vanishes(a - a.transpose())
     if symmetric is Truth.FALSE:
         return symmetric

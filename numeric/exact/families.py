@@ -28,6 +28,11 @@ class Mood(Enum):
     WIDE = "whole numbers from so many that no coincidence occurs"
 
     @property
+    def is_plain(self) -> bool:
+        """Whether to seek the extremes of a bound."""
+        return self in (Mood.FLAT, Mood.SPIKY)
+
+    @property
     def is_curious(self) -> bool:
         """Whether to look near the landmarks."""
         return self in (Mood.DEGENERATE, Mood.FRACTIONS, Mood.SCALED)

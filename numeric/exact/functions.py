@@ -131,15 +131,13 @@ def pseudoinverse(a: Value) -> Value:
     return times(inverse(times(a.transpose(), a)), a.transpose())
 
 
-def eigenvalue(a: Value, index: int) -> Value:
-    """Counted from 1, from the largest. A simple eigenvalue moves so that det(A − λI) stays 0."""
-    if not 1 <= index <= a.nrows():
-        raise Undefined("there is no eigenvalue with that index")
+def eigenvalue(a: Value, plain: Real) -> Value:
+    """An eigenvalue of the primal of `a`, with its slopes. A simple one moves so that det(A − λI) stays 0."""
     if is_scalar(a):
         return a
     if type(a) is not Dual:
-        return scalar(spectral.eigenvalues(a)[index - 1])
-    value, eye = eigenvalue(a.value, index), identity(a.nrows())
+        return scalar(plain)
+    value, eye = eigenvalue(a.value, plain), identity(a.nrows())
     shifted = a.value - times(value, eye)
     by_matrix, by_value = (slope_at(determinant(Dual(shifted, way, a.level)), a.level) for way in (a.slope, eye))
     return Dual(value, quotient(by_matrix, by_value), a.level)

@@ -75,8 +75,11 @@ def diagonal(entries: Sequence[Real]) -> Matrix:
     return result
 
 
-def identity(size: int) -> Matrix:
-    return diagonal([1] * size)
+def identity(rows: int, cols: int | None = None) -> Matrix:
+    result = fmpq_mat(rows, cols or rows)
+    for i in range(min(rows, cols or rows)):
+        result[i, i] = 1
+    return result
 
 
 def shape_of(a: Matrix) -> tuple[int, int]:
@@ -85,6 +88,11 @@ def shape_of(a: Matrix) -> tuple[int, int]:
 
 def is_scalar(a: Matrix) -> bool:
     return bool(a.nrows() == 1 == a.ncols())
+
+
+def is_diagonal(a: Matrix) -> bool:
+    """Of a square matrix. An enclosure is not known to be."""
+    return is_exact(a) and bool(a == diagonal([a[i, i] for i in range(a.nrows())]))
 
 
 def scaled(a: Matrix, x: Real) -> Matrix:

@@ -47,6 +47,10 @@ def find_root(function: Callable[[Real], Real], stops: Iterable[Real]) -> Real |
 
 
 def _refined(function: Callable[[Real], Real], a: Real, b: Real, side_of_b: int) -> Real | None:
+    # Along a ray, a norm is linear.
+    at_a, at_b = function(a), function(b)
+    if type(at_a) is type(at_b) is fmpq and function(straight := b - at_b * (b - a) / (at_b - at_a)) == 0:
+        return straight
     for _ in range(_BISECTIONS):
         half = (a + b) / 2
         a, b = (a, half) if sign(function(half)) == side_of_b else (half, b)

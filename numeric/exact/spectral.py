@@ -12,7 +12,9 @@ from numeric.exact.matrices import (
     filled,
     height,
     identity,
+    is_diagonal,
     is_exact,
+    mapped,
     middle,
     scaled,
     shape_of,
@@ -26,6 +28,8 @@ _SHORT_BITS, _LONGEST_BITS = 128, 600
 
 def eigenvalues(a: Matrix) -> list[Real]:
     """From the largest, with multiplicity. Undefined unless all are real."""
+    if is_diagonal(a):
+        return sorted((a[i, i] for i in range(a.nrows())), reverse=True)
     if is_exact(a) and (height(a) <= _SHORT_BITS or a != a.transpose()):
         return [value for value, count in _spectrum(a) for _ in range(count)]
     # By Bauer–Fike each eigenvalue is within `distance` of one of `values`, in a chain of at most n such discs.
@@ -37,6 +41,8 @@ def symmetric_root(a: Matrix) -> Matrix:
     """The root that is ⪰ 0, as Σ √λ × (the projection onto the eigenspace of λ)."""
     if definite(a, strictly=False) is Truth.FALSE:
         raise Undefined("the root of a matrix that is not positive semidefinite")
+    if is_diagonal(a):
+        return mapped(lambda x: power(x, fmpq(1, 2)), a)
     if not is_exact(a) or height(a) > _SHORT_BITS:
         return _enclosed_root(a)
     size = a.nrows()

@@ -10,7 +10,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from numeric.exact import Imprecise, Truth, Undefined, families, functions, linear, precision, scalars, spectral
 from numeric.exact.comparison import definite, positive, vanishes
-from numeric.exact.duals import Dual
+from numeric.exact.duals import Dual, primal
 from numeric.exact.families import Mood, Source
 from numeric.exact.matrices import column, diagonal, identity, scalar, scaled
 from numeric.exact.products import times
@@ -121,7 +121,7 @@ SMOOTH = {
     "determinant": functions.determinant,
     "pseudoinverse": functions.pseudoinverse,
     "root": functions.symmetric_root,
-    "eigenvalue": lambda a: functions.eigenvalue(a, 2),
+    "eigenvalue": lambda a: functions.eigenvalue(a, spectral.eigenvalues(primal(a))[1]),
     "cube": lambda a: functions.matrix_power(a, scalar(-3)),
     "own power": lambda a: functions.entry_power(a, a),
     "fractional power": lambda a: functions.entry_power(a, scalar(fmpq(3, 2))),

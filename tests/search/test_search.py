@@ -69,7 +69,7 @@ def test_fractions_stay_exact():
 
 
 def test_a_claim_about_numbers_alone_needs_no_deep_search():
-    assert searched(r"|0.818 - 1 / (1 + e^{-1.5})| \le 0.001", [DATA, r"\lambda > 0"]).count <= 2
+    assert searched(r"|0.818 - 1 / (1 + e^{-1.5})| \le 0.001", [DATA, r"\lambda > 0"]).count <= 3
 
 
 def test_a_distribution_that_breaks_a_claim_is_written_out():

@@ -12,7 +12,7 @@ from derive.expr import Claim, Expr, Optimizer, Relation
 from derive.expr.claims import SEMIDEFINITE_SIGNS
 from numeric.exact import Matrix, Truth
 from numeric.exact.comparison import definite, positive, vanishes
-from numeric.exact.matrices import column, height, identity, scalar, shape_of
+from numeric.exact.matrices import column, height, identity, is_diagonal, scalar, shape_of
 from numeric.exact.products import flattened, reshaped
 
 
@@ -93,7 +93,8 @@ def _finite(sign: str, left: Matrix, right: Matrix, scope: Scope) -> Comparison:
     if sign in ("=", "≠"):
         holds = vanishes(difference) if sign == "=" else vanishes(difference).negated
     elif sign in SEMIDEFINITE_SIGNS:
-        scope.context.budget.spend(difference.nrows() ** 4 * (64 + height(difference)) // 1000)
+        if not is_diagonal(difference):
+            scope.context.budget.spend(difference.nrows() ** 4 * (64 + height(difference)) // 1000)
         holds = definite(difference, strictly=sign in STRICT)
         if holds is Truth.FALSE and vanishes(difference - difference.transpose()) is Truth.FALSE:
             note = "the difference of the two sides is not symmetric"

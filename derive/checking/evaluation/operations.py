@@ -9,7 +9,7 @@ from flint import arb
 from derive import expr
 from derive.checking.evaluation.limits import infinite_series, infinity_sign
 from derive.checking.evaluation.scope import Budget, Scope, rule
-from numeric.exact import Inconclusive, Undefined, functions, matrices, products, scalars
+from numeric.exact import Inconclusive, Real, Undefined, functions, matrices, products, scalars, spectral
 from numeric.exact.comparison import sign
 from numeric.exact.duals import Dual, Value, primal, slope_at
 from numeric.exact.linear import Singular
@@ -47,6 +47,11 @@ def _factorised(node: expr.Expr, scope: Scope, times: int = 1) -> Value:
         times * (size * min(shape_of(value)) ** 2 * words * (32 + words) // 2000) * 3**scope.level
     )
     return value
+
+
+def _is_spectrum_plain(node: expr.Expr, scope: Scope) -> bool:
+    """Diagonal matrices are cheap enough to reach the sizes at which a bound with a large constant fails."""
+    return not scope.level and matrices.is_diagonal(scope.value(node))
 
 
 @rule(expr.Symbol)
@@ -139,7 +144,7 @@ def _power(node: expr.Power, scope: Scope) -> Value:
     if node.shape.is_scalar:
         return functions.entry_power(scope.value(node.base), exponent)
     steps, size = matrices.height(primal(exponent)), scope.context.size(node.shape.rows)
-    if primal(exponent)[0, 0] != primal(exponent)[0, 0].floor():
+    if primal(exponent)[0, 0] != primal(exponent)[0, 0].floor() and not _is_spectrum_plain(node.base, scope):
         # A root takes a product for each pair of eigenvalues, and its slope an inverse of size n².
         scope.context.budget.spend(25 * size**2 + size**5 // 8 + scope.level * size**6 // 8)
     try:
@@ -175,9 +180,18 @@ def _rank(node: expr.Rank, scope: Scope) -> Value:
 
 @rule(expr.Eigenvalue)
 def _eigenvalue(node: expr.Eigenvalue, scope: Scope) -> Value:
-    matrix = _factorised(node.arg, scope, 10)
-    scope.context.budget.spend(25 * matrix.nrows() ** 2)
-    return functions.eigenvalue(matrix, scope.whole(node.index))
+    index = scope.whole(node.index)
+    if not 1 <= index <= scope.context.size(node.arg.shape.rows):
+        raise Undefined("there is no eigenvalue with that index")
+    return functions.eigenvalue(scope.value(node.arg), scope.once(_spectrum, node.arg)[index - 1])
+
+
+def _spectrum(node: expr.Expr, scope: Scope) -> list[Real]:
+    matrix = primal(scope.value(node))
+    if not _is_spectrum_plain(node, scope):
+        _factorised(node, scope, 10)
+        scope.context.budget.spend(25 * matrix.nrows() ** 2)
+    return list(matrix.entries()) if matrices.is_scalar(matrix) else spectral.eigenvalues(matrix)
 
 
 @rule(expr.Apply)

@@ -58,7 +58,16 @@ def solve(problem: Extremum, scope: Scope) -> Solutions:
     # Curvature across the constraints is put in so that only the allowed directions can be flat.
     slope = times(moves, gradient + times(hessian, origin))
     curvature = times(times(moves, hessian), moves) + (identity(coordinates.count) - moves)
-    step, freedom = _newton_step(slope, curvature)
+    # Where a quadratic goes below 0, its root is least at the edge of its domain.
+    may_end_at_edge = objective is not problem.objective and problem.goal == "min"
+    try:
+        step, freedom = _newton_step(slope, curvature)
+    except Unbounded:
+        if may_end_at_edge:
+            raise Unsolved from None
+        raise
+    if may_end_at_edge and primal(coordinates.at(primal(origin + step)).value(objective))[0, 0] < 0:
+        raise Unsolved
     return Solutions(origin + step, freedom)
 
 

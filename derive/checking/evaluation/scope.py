@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from math import prod
-from typing import Any
+from typing import Any, cast
 
 from derive.checking.evaluation.randomness import Randomness
 from derive.expr import Expr, Shape, Size, Symbol
@@ -122,6 +122,14 @@ class Scope:
             value = parent.value(node) if parent and self._changed.isdisjoint(node.symbols) else self._computed(node)
             self._known[node] = value
         return value
+
+    def once[Result](self, function: Callable[[Expr, Scope], Result], node: Expr) -> Result:
+        """A result that depends on the value of `node` alone, and is shared as that is."""
+        if self._parent and self._changed.isdisjoint(node.symbols):
+            return self._parent.once(function, node)
+        if (function, node) not in self._known:
+            self._known[function, node] = function(node, self)
+        return cast(Result, self._known[function, node])
 
     def outer_value(self, symbol: Symbol) -> Value:
         if self._parent is None:

@@ -66,6 +66,8 @@ class Drawing:
             if region.curved_inequalities and wish is None and self.source.at_edge(0.4):
                 yield from repairer.on_boundary(proposal)
             yield Candidate(proposal)
+            if wish is not None and self.source.mood.is_plain:
+                yield from repairer.on_boundary(proposal)
             yield from repairer.shortcuts(proposal)
             if repairer.is_hopeless():
                 return

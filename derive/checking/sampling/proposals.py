@@ -78,7 +78,7 @@ class Proposer:
             )
         if region.symbol.integer:
             return matrix(rows, cols, [self._whole_number(source) for _ in range(rows * cols)])
-        if region.bounds and rows * cols == 1 and (source.at_edge(0.4) or source.mood in (Mood.FLAT, Mood.SPIKY)):
+        if region.bounds and rows * cols == 1 and (source.at_edge(0.4) or source.mood.is_plain):
             return self._end_point(source.random.choice(region.bounds), source)
         if region.definite_bounds:
             return self._beyond(source.random.choice(region.definite_bounds), source)

@@ -16,7 +16,7 @@ from numeric.exact.comparison import definite, vanishes
 from numeric.exact.families import Mood, Source, general
 from numeric.exact.linear import LinearSystem, inverse
 from numeric.exact.matrices import column, height, identity, is_exact, mapped, middle, scaled, shape_of, unit, zeros
-from numeric.exact.products import flattened, reshaped
+from numeric.exact.products import flattened, reshaped, trace
 from numeric.exact.roots import find_root, quadratic_roots
 from numeric.exact.spectral import symmetric_root
 
@@ -85,6 +85,9 @@ class Repairer:
 
     def on_boundary(self, proposal: Matrix) -> Iterator[Candidate]:
         """Points at which an inequality that is not linear just holds."""
+        for bound in self.region.definite_bounds:
+            if trace((limit := self.scope.value(bound.limit)) - proposal)[0, 0] * bound.direction > 0:
+                yield Candidate(limit)
         for fact in self.region.curved_inequalities[:1]:
             if isinstance(fact, Relation) and fact.sign in ("≤", "≥"):
                 yield from self._on_curve(fact, proposal, zeros(*shape_of(proposal)))

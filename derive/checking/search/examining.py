@@ -63,9 +63,9 @@ def _premise_note(goal: Goal) -> str:
     )
 
 
-def examine(conclusion: Claim, instance: Instance, budget: Budget, source: Source, *, finely: bool = False) -> Finding:
-    """`finely` starts at a precision that sees very small differences. It raises `NoValue` if there is no finding."""
-    for bits in PRECISIONS[finely:-1]:
+def examine(conclusion: Claim, instance: Instance, budget: Budget, source: Source, *, fineness: int = 0) -> Finding:
+    """`fineness` is the place in `PRECISIONS` to start from. It raises `NoValue` if there is no finding."""
+    for bits in PRECISIONS[fineness:-1]:
         try:
             finding = _at_precision(bits, conclusion, instance, budget, source)
             if finding.comparison.truth is not Truth.UNLIKELY:

@@ -51,7 +51,7 @@ class Hunt:
         *,
         sampler: Sampler | None = None,
         near: Instance | None = None,
-        finely: bool = False,
+        fineness: int = 0,
         again: bool = False,
         work: int | None = None,
     ) -> Finding | None:
@@ -71,7 +71,7 @@ class Hunt:
                 return None
             self.tally.sampled = True
             solid &= max(instance.sizes.values(), default=2) > 1
-            finding = examine(self.goal.conclusion, instance, budget, source, finely=finely)
+            finding = examine(self.goal.conclusion, instance, budget, source, fineness=fineness)
         except NoValue as failure:
             self.tally.add_failure(failure, solid=solid)
             if isinstance(failure, MissingInverse) and instance and instance.certain:

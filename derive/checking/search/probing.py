@@ -15,7 +15,7 @@ from derive.expr import Claim, Expr, Extremum, Optimizer, Optimum, Relation
 from numeric.exact import Inconclusive, Matrix, Real, Truth
 from numeric.exact.comparison import vanishes
 from numeric.exact.families import Mood, Source, general
-from numeric.exact.matrices import is_exact, mapped, middle, scalar, shape_of, unit
+from numeric.exact.matrices import mapped, middle, scalar, shape_of, unit
 from numeric.exact.products import flattened, reshaped, stacked
 
 _STEPS = (fmpq(1), fmpq(8), fmpq(1, 16), fmpq(1, 10**12))
@@ -61,10 +61,13 @@ class Landscape:
     def random_direction(self) -> Matrix:
         return general(self.source.in_mood(Mood.FRACTIONS), self.coordinates.count, 1, 1)
 
-    def points_around(self, centre: Matrix) -> Iterator[Point]:
+    def points_around(self, place: Matrix) -> Iterator[Point]:
         """The smallest step finds a better point wherever the gradient is not 0."""
         fresh, count = self.fresh_points(), self.coordinates.count
         yield from fresh
+        # The usual twins of an optimal point: its mirror image, and the next turn of an angle.
+        yield from filter(None, map(self.point, (-place, mapped(lambda x: x + 2 * arb.pi(), place))))
+        centre = mapped(middle, place)
         towards = [mapped(middle, point.place) - centre for point in fresh[:3]]
         directions = [*(unit(count, 1, i) for i in range(count)), *(towards or [self.random_direction()])]
         for step in _STEPS:
@@ -125,17 +128,19 @@ def _probe_point(offered: Matrix, landscape: Landscape, *, only: bool) -> Compar
     there = landscape.coordinates.at(place)
     if any(truth(constraint, there) is Truth.FALSE for constraint in landscape.constraints):
         return Comparison(Truth.FALSE, offered, None, "the point offered does not meet the constraints")
-    cost, probes = landscape.cost(place), 0
-    for point in landscape.points_around(place if is_exact(place) else mapped(middle, place)):
+    cost, probes, result = landscape.cost(place), 0, Comparison(Truth.LIKELY, offered, offered)
+    for point in landscape.points_around(place):
         shown, probes = reshaped(point.place, *shape_of(offered)), probes + 1
         if point.cost < cost:
             return Comparison(Truth.FALSE, offered, shown, f"the point shown for arg {goal} has a better objective")
-        if only and point.cost == cost and vanishes(point.place - place) is Truth.FALSE:
-            return Comparison(Truth.FALSE, offered, shown, "the two points have the same objective")
-        vanishes(scalar(point.cost - cost))
+        tie = vanishes(scalar(point.cost - cost))
+        if only and tie is not Truth.FALSE and vanishes(point.place - place) is Truth.FALSE:
+            result = Comparison(tie.negated, offered, shown, "the two points have the same objective")
+            if tie is Truth.TRUE:
+                return result
     if not probes:
         raise Inconclusive("no other point was found that meets the constraints")
-    return Comparison(Truth.LIKELY, offered, offered)
+    return result
 
 
 def _probe_value(offered: Matrix, landscape: Landscape, sign: str, reached: bool) -> Comparison:

@@ -25,7 +25,7 @@ _MIXED_MOODS = (
 _MIXED_SIZES = (1, 2, 2, 2, 2, 3, 3, 3, 4, 5)
 _MIXED_TRIALS = 450
 _BRIEF_MOODS = (Mood.GENERIC, Mood.GENERIC, Mood.SMALL, Mood.POSITIVE, *_MIXED_MOODS)
-_BRIEF_TRIAL_WORK = 10_000
+_BRIEF_TRIAL_WORK, _FINEST_WORK = 10_000, 20_000
 _LARGE_MOODS = (Mood.GENERIC, *[Mood.DEGENERATE, Mood.FRACTIONS, Mood.DEGENERATE, Mood.UNEVEN, Mood.TINY] * 3)
 _SCALES = tuple(fmpq(10) ** power for power in (-3, 3, -1, 1, -8, 8, -30, 30, -500, 500))
 _FAMILIES = (*families.PLAIN, *families.ANY_SHAPE, *families.SQUARE, *families.PLAIN_SQUARE)
@@ -61,11 +61,16 @@ def orderings(sampler: Sampler) -> Iterator[dict[str, int]]:
 def opening(hunt: Hunt) -> Stream:
     """Generic data at a few sizes, where most false claims fall."""
     letters = hunt.sampler.letters
-    yield hunt.trial(Mood.GENERIC, descending(letters), finely=True)
+    yield hunt.trial(Mood.GENERIC, descending(letters), fineness=1)
     yield hunt.trial(Mood.GENERIC, ascending(letters))
     yield hunt.trial(Mood.FRACTIONS, dict.fromkeys(letters, 3))
     yield hunt.trial(Mood.POSITIVE, ascending(letters))
     yield hunt.trial(Mood.GENERIC, dict.fromkeys(letters, 1))
+
+
+def finest(hunt: Hunt) -> None:
+    """One trial that tells σ(1000) from 1."""
+    hunt.trial(Mood.GENERIC, dict.fromkeys(hunt.sampler.letters, 2), fineness=2, again=True, work=_FINEST_WORK)
 
 
 def brief(hunt: Hunt) -> Stream:

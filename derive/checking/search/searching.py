@@ -53,6 +53,8 @@ class Search:
             hunt = (brief and self._glanced.get(place)) or Hunt(goal, self._seed)
             if found := _run(hunt, _cross_check if brief else _deep_search):
                 return found
+            if not proved and hunt.tally.passed and (found := _run(hunt, schedule.finest)):
+                return found
             with precision(PRECISIONS[0]):
                 results.append(hunt.result(brief=brief))
         if failures := [result for result in results if isinstance(result, GaveUp)]:

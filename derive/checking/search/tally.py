@@ -101,5 +101,7 @@ def _why_no_counterexample(finding: Finding) -> str:
     if finding.scope.context.estimated:
         return "a numerical estimate of the limit speaks against the claim, but an estimate is no counterexample"
     if finding.comparison.truth is Truth.UNLIKELY:
+        if note := finding.comparison.note:
+            return f"in {sample} {note}, to every digit computed"
         return f"in {sample} the two sides agree to every digit computed, though they are said to differ"
     return f"the claim fails in {sample} that meets the givens only to within rounding"

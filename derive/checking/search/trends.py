@@ -1,19 +1,27 @@
 """A bound that holds at small sizes only because its constant is large: the sides close in as the sizes double."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise, product
 
-from flint import arb
+from flint import arb, fmpq
 
+from derive.checking.evaluation import Budget, Context
 from derive.checking.evaluation.residuals import BELOW
-from derive.checking.sampling import Mood
+from derive.checking.sampling import Instance, Mood
 from derive.checking.sampling.region import ORDER_SIGNS
 from derive.checking.search.examining import Finding
 from derive.checking.search.hunt import Hunt
 from derive.checking.search.tally import at
-from derive.expr import Relation
+from derive.expr import Relation, Symbol
+from numeric.exact import NoValue, Real
+from numeric.exact.matrices import filled, identity
+
+type Scales = dict[Symbol, Real]
 
 _DOUBLINGS = tuple(2**k for k in range(1, 16))
 _TRIAL_WORK = 120_000
+_BEYOND = (fmpq(1024), fmpq(1, 1024))
 _MOST_GROWN = 4
 _FEWEST_RATIOS = 4
 _STEADY = 0.97
@@ -26,23 +34,48 @@ def follow_trends(hunt: Hunt) -> None:
     if not isinstance(claim, Relation) or claim.sign not in ORDER_SIGNS or not claim.left.shape.is_scalar:
         return
     names = [each.name for each in hunt.sampler.integers]
-    moods = (Mood.FLAT, Mood.SPIKY) if hunt.sampler.reals else (Mood.GENERIC,)
+    moods = (Mood.SPIKY, Mood.FLAT) if hunt.sampler.reals else (Mood.GENERIC,)
     groups = dict.fromkeys((*((name,) for name in names[:_MOST_GROWN]), tuple(names)) if names else ())
     for mood, grown in product(moods, groups):
-        ratios: list[float] = []
-        for size in _DOUBLINGS:
-            sizes = dict.fromkeys(names, 2) | dict.fromkeys(grown, size)
-            finding = hunt.trial(mood, sizes, work=_TRIAL_WORK, again=True)
-            if finding is None or finding.instance.whole_numbers != sizes:
-                break
-            ratios.append(_ratio(claim, finding))
-            if not _closes_in(ratios[-_FEWEST_RATIOS:]):
-                ratios = []
-                break
-        if len(ratios) >= _FEWEST_RATIOS:
-            last = at(dict.fromkeys(grown, 2 ** len(ratios)))
-            hunt.tally.suspect(f"the sides are still closing in{last}, so the claim may fail at a size out of reach")
-            return
+        for scales in _scales(hunt, mood):
+            ratios: list[float] = []
+            for size in _DOUBLINGS:
+                finding = _trial(hunt, mood, dict.fromkeys(names, 2) | dict.fromkeys(grown, size), scales)
+                # The givens may move the sizes a little, as n > d does, or hold them down.
+                if finding is None or 2 * max(map(finding.instance.whole_numbers.__getitem__, grown)) <= size:
+                    break
+                ratios.append(_ratio(claim, finding))
+                if not _closes_in(ratios[-_FEWEST_RATIOS:]):
+                    ratios = []
+                    break
+            if len(ratios) >= _FEWEST_RATIOS:
+                last = at(dict.fromkeys(grown, 2 ** len(ratios)))
+                hunt.tally.suspect(
+                    f"the sides are still closing in{last}, so the claim may fail at a size out of reach"
+                )
+                return
+
+
+def _scales(hunt: Hunt, mood: Mood) -> Iterator[Scales]:
+    """Plain data as they are, and then with each matrix that the givens bound far beyond its upper or lower edge."""
+    matrices = [x for x in hunt.sampler.reals if not x.shape.is_scalar]
+    plain, sizes = dict.fromkeys(matrices, fmpq(1)), dict.fromkeys(hunt.sampler.letters, 2)
+    yield plain
+    for scale in () if hunt.sampler.constrained.isdisjoint(matrices) else _BEYOND:
+        if finding := _trial(hunt, mood, sizes, dict.fromkeys(matrices, scale)):
+            if held_back := [x for x in matrices if finding.instance.values[x][0, 0] != scale]:
+                yield plain | dict.fromkeys(held_back, scale)
+
+
+def _trial(hunt: Hunt, mood: Mood, sizes: dict[str, int], scales: Scales) -> Finding | None:
+    """At multiples of 11ᵀ or of I, or as near to them as the givens allow."""
+    context, values = Context(sizes, Budget(0)), {}
+    for symbol, scale in scales.items():
+        with suppress(NoValue):
+            shape = context.dimensions(symbol.shape)
+            values[symbol] = (filled(*shape, 1) if mood is Mood.FLAT else identity(*shape)) * scale
+    near = Instance(sizes, values, hunt.sampler.randomness, seed=0, certain=False)
+    return hunt.trial(mood, sizes, near=near, work=_TRIAL_WORK, again=True)
 
 
 def _ratio(claim: Relation, finding: Finding) -> float:
