@@ -2,9 +2,7 @@
 
 import os
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 
 import click
 
@@ -24,7 +22,7 @@ def map_in_order[Item, Result](
     # Each worker costs memory, and needs enough items to get warm.
     cores = min(cores, 2 * count // pool_from)
     if cores > 1:
-        results = _in_pool(function, iter(items), cores, max(1, min(CHUNK, count // (4 * cores))))
+        results = _in_pool(function, items, cores, max(1, min(CHUNK, count // (4 * cores))))
     else:
         results = (function(item) for item in items)
     hidden = count < pool_from or not sys.stderr.isatty()
@@ -33,28 +31,17 @@ def map_in_order[Item, Result](
 
 
 def _in_pool[Item, Result](
-    function: Callable[[Item], Result], items: Iterator[Item], cores: int, chunk: int
+    function: Callable[[Item], Result], items: Iterable[Item], cores: int, chunk: int
 ) -> Iterator[Result]:
-    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     preload("derive.checking")
-    pool = ProcessPoolExecutor(cores, context(), initializer=become_worker)
-    pending: deque[Future[list[Result]]] = deque()
-    try:
-        while batch := list(islice(items, chunk)):
-            pending.append(pool.submit(_map_chunk, function, batch))
-            if len(pending) > 4 * cores:
-                yield from pending.popleft().result()
-        while pending:
-            yield from pending.popleft().result()
-    except BrokenExecutor:
-        raise ChildProcessError("a worker process was killed, perhaps for lack of memory") from None
-    finally:
-        # After Ctrl-C or a closed pipe, nobody wants to wait for the work in hand.
-        if pending:
+    with ProcessPoolExecutor(cores, context(), initializer=become_worker) as pool:
+        try:
+            yield from pool.map(function, items, chunksize=chunk, buffersize=4 * cores)
+        except BrokenExecutor:
+            raise ChildProcessError("a worker process was killed, perhaps for lack of memory") from None
+        except BaseException:
+            # After Ctrl-C or a closed pipe, nobody wants to wait for the work in hand.
             pool.terminate_workers()
-        pool.shutdown()
-
-
-def _map_chunk[Item, Result](function: Callable[[Item], Result], batch: list[Item]) -> list[Result]:
-    return [function(item) for item in batch]
+            raise
