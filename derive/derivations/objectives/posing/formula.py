@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from derive import expr as ex
-from derive.algebra.forms import mentions
+from derive.algebra.forms import has_sum, mentions
 from derive.derivations.formats.wording import listed
 from derive.derivations.objectives.posing.heading import Headed
 from derive.derivations.objectives.problem.spelling import require_bounded
@@ -54,12 +54,12 @@ def _read(task: str, headed: Headed, wrt: Texts, given: Texts, subject_to: Texts
         givens = [*several(given), *headed.given, *definition]
         constraints = [*headed.constraints, *several(subject_to)]
         formula = read_expression(whole, givens, wrt=wrt, subject_to=constraints)
-        if not formula.expr.shape.is_scalar and formula.undeclared and isinstance(text, str):
-            # Other shapes for the undeclared symbols may make it a scalar. Only those fit this further equation.
+        if not formula.expr.shape.is_scalar:
+            # Other shapes for the undeclared symbols may make it one.
             with suppress(DeriveError):
-                other = read_expression(whole, givens, wrt=wrt, subject_to=[*constraints, rf"\pi = {text}"])
-                if other.expr.shape.is_scalar and (headed.is_a_cost(task) or _differs_in_weights(other, formula)):
-                    formula = replace(other, constraints=other.constraints[:-1])
+                scalar = read_expression(whole, givens, wrt=wrt, subject_to=constraints, scalar=True)
+                is_meant = headed.is_a_cost(task) or has_sum(formula.expr) or _differs_in_weights(scalar, formula)
+                formula = scalar if is_meant else formula
         return _without_extremum(formula)
 
     if headed.call:
