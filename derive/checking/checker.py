@@ -127,5 +127,6 @@ def _verdict_on(statement: Statement, source: Source) -> Verdict:
 
 
 def _first_difference(one: Statement, other: Statement) -> tuple[str, str]:
-    pairs = [(latex(a.claim), latex(b.claim)) for a, b in zip(one.links, other.links, strict=False)]
+    first, second = ([*(link.claim for link in each.links), *each.givens.facts] for each in (one, other))
+    pairs = [(latex(a), latex(b)) for a, b in zip(first, second, strict=False)]
     return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])

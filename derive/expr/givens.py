@@ -17,6 +17,8 @@ class Noise:
     mean: Expr | None
     covariance: Expr | None
     normal: bool
+    independent: bool = False
+    """Whether its entries are said to be independent."""
 
     @property
     def moments(self) -> list[Expr]:

@@ -23,7 +23,7 @@ READINGS = 16
 """Of one ambiguous text."""
 ATTEMPTS = 200
 """To fit shapes to undeclared symbols. A long text gets fewer."""
-RIVAL_ATTEMPTS = 12
+RIVAL_ATTEMPTS = 24
 """The same, for each other reading of a claim that has failed."""
 RIVAL_CHARACTERS = 8_000
 """In all those readings together."""

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from derive.expr import Unreadable
 from derive.reading import limits
 from derive.reading.text.scanner import Token
-from derive.reading.text.spelling import SUFFIX_ACCENTS
+from derive.reading.text.spelling import BOLD_FONTS, SUFFIX_ACCENTS
 
 _SPECIAL = {"BEGIN", "END", "SCRIPT", "UNARY", "BINARY", "WRAPPER", "INFIX", "NAME"}
 
@@ -157,7 +157,8 @@ class _Grouper:
         """ⁿCₖ or ₙCₖ. Any other script before its base is left for the parser to refuse."""
         top = self.argument(script)
         if [token.text for token in self.pending[:-3:-1]] != ["C", "_"]:
-            return [script, *top]
+            # A script on nothing, as in W_{_t}, only lowers its letter further.
+            return top[1:-1] if script.text == "_" and self.depth and self.comes("END") else [script, *top]
         self.take()
         return [script._replace(type="BINARY", text="binom"), *top, *self.argument(self.take())]
 
@@ -183,7 +184,7 @@ class _Grouper:
             inside = self.nested(token)
             if not inside:
                 raise Unreadable("these braces are empty", self.text, range(token.start, self.end))
-            if all(part.text == "'" for part in inside):
+            if inside[-1].text == "'" and all(part.text in ("'", "*") for part in inside):
                 inside = [part._replace(type="MARK") for part in inside]
             return braced(inside, token.start, self.end)
         inside = [token]
@@ -221,7 +222,8 @@ class _Grouper:
             return inside
         is_bound = before and before[-1].type in (*_OPERAND_ENDS, "JOINER", "WORD")
         is_bound = is_bound or (before and before[-1].text == "-")
-        if (is_bound or (self.pending and self.pending[-1].type in _BINDING)) and _is_sum(inside):
+        is_bound = is_bound or (self.pending and self.pending[-1].type in _BINDING)
+        if is_bound and _is_sum(inside) and not self.text.startswith(BOLD_FONTS, start):
             message = "braces do not show in print; put this sum in round brackets"
             raise Unreadable(message, self.text, range(start, self.end))
         if not any(token.type in ("RELATION", "SEPARATOR") for token in inside):

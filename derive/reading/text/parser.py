@@ -197,7 +197,7 @@ def _scripts(sign: str, argument: Syntax, end: int) -> list[sy.Script]:
     marks = sy.factors_of(argument)
     first, scripts = sy.unscripted(marks[0])
     after = [*(script.argument for script in scripts if script.sign == "^"), *marks[1:]]
-    if isinstance(first, sy.Fenced) and [sy.flat(mark) for mark in after] in (["T"], ["⊤"]):
+    if isinstance(first, sy.Fenced) and _is_transpose_or_square(first, after):
         return [sy.Script(sign, first, first.end), sy.Script(sign, after[0], end)]
     if not sy.is_mark(marks[0], "'", "''", "*", "+"):
         return [sy.Script(sign, argument, end)]
@@ -208,3 +208,11 @@ def _scripts(sign: str, argument: Syntax, end: int) -> list[sy.Script]:
         else:
             split.append(sy.Script("^", mark, end))
     return split
+
+
+def _is_transpose_or_square(brackets: sy.Fenced, after: list[Syntax]) -> bool:
+    """As in ^{(i)T} and ^{(t)2}."""
+    marks = [sy.flat(mark) for mark in after]
+    return marks in (["T"], ["⊤"]) or (
+        marks == ["2"] and isinstance(brackets.body, sy.Name) and after[0].start == brackets.end
+    )

@@ -1,4 +1,4 @@
-"""What stands apart, in round brackets, at the end of a line: an equation's number, a title or a condition."""
+"""What stands apart, in brackets, at the end of a line: an equation's number, a title or a condition."""
 
 import re
 
@@ -50,7 +50,8 @@ def _end_of_remark(tokens: list[Token], start: int) -> int:
     before = start
     while before and tokens[before - 1][:2] in _GAPS:
         before -= 1
-    if before in (0, start) or tokens[start].text != "(" or tokens[before - 1].type in _UNFINISHED:
+    may_open = tokens[start].text == "(" or tokens[start].font == "text"
+    if before in (0, start) or not may_open or tokens[before - 1].type in _UNFINISHED:
         return 0
     depth = 0
     for place in range(start, len(tokens)):

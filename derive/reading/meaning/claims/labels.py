@@ -9,6 +9,7 @@ from derive.reading.meaning.formulas import derivatives
 from derive.reading.meaning.formulas.reaching import open_indices
 from derive.reading.meaning.guessing.chance import MOMENTS, bases
 from derive.reading.meaning.names import counters, families
+from derive.reading.meaning.names.symbols import decorated
 from derive.reading.meaning.state.context import Context
 from derive.reading.meaning.state.scope import key_of
 from derive.reading.text import syntax as sy
@@ -20,9 +21,8 @@ _FUNCTIONS = ("E", r"\sigma", r"\lambda_max", r"\lambda_min", r"\sigma_max", r"\
 
 def without_definitions(at: Context, chains: Sequence[Syntax]) -> Iterator[Syntax]:
     """The lines of a display that claim something. One such as Sₓₓ = Σ(xᵢ − x̄)² only names a value for the others."""
-    is_claimed = any(
-        isinstance(chain, sy.Chain) and (chain.items[2:] or not name_of(chain.items[0])) for chain in chains
-    )
+    names = [name.key for chain in chains if len(chain.parts) == 2 and (name := _opening_name(chain))]
+    is_claimed = len(set(names)) < len(chains)
     for chain in chains:
         if (
             is_claimed
@@ -36,9 +36,17 @@ def without_definitions(at: Context, chains: Sequence[Syntax]) -> Iterator[Synta
             yield chain
 
 
+def _opening_name(chain: Syntax) -> Name | None:
+    """The name that is the whole first side. It may be a square, as σ² is."""
+    base, scripts = sy.unscripted(chain.parts[0])
+    return (
+        decorated(base, scripts) if isinstance(base, Name) and name_of(sy.without_power(chain.parts[0], "2")) else None
+    )
+
+
 def _named(at: Context, chain: sy.Chain) -> Named | None:
     """Let the name that opens this chain stand for its next side."""
-    name = name_of(chain.items[0])
+    name = _opening_name(chain)
     if name is None or open_indices(at, chain.items[0]):
         return None
     named = at.scope.values[key_of(name)] = Named(name.spelling, (), (), at.read(chain.items[1]))
@@ -74,6 +82,8 @@ def is_label(at: Context, chain: sy.Chain) -> bool:
     name = name_of(parts[0]) if parts else None
     if chain.signs[1] not in ("=", ":=") or name is None or at.key(name) or name.key in _CONSTANTS:
         return False
+    if at.key(replace(name, key=f"{name.key}^2")):
+        return False
     if parts[2:] or (
         parts[1:]
         and (
@@ -88,7 +98,8 @@ def is_label(at: Context, chain: sy.Chain) -> bool:
     base = sy.unscripted(parts[0])[0]
     assert isinstance(base, Name)
     rest = [node for side in chain.items[1:] for node in sy.descend(side)]
-    if name.key == base.key or counters.is_label_name(name) or (parts[1:] and not at.key(base)):
+    is_tagged = (parts[1:] or name.key.partition("_")[2].isupper()) and not at.key(base)
+    if name.key == base.key or counters.is_label_name(name) or is_tagged:
         return not any(_opens_with(node, parts[0]) for node in rest)
     # A subscript or a prime may pick an entry of something known, or transpose it.
     is_family = any(families.family_of(at, base, count) for count in (1, 2)) or base.key in (*_CONSTANTS, r"\delta")

@@ -49,8 +49,8 @@ def turn_of(node: Syntax) -> int:
 
 def require_complete(at: Context) -> None:
     """Independent entries can be stated only by a diagonal covariance."""
-    for symbol in at.scope.independent:
-        if _noise_of(at, symbol).covariance is None:
+    for symbol, noise in at.scope.noises.items():
+        if noise.independent and noise.covariance is None:
             raise at.refusal(f"give the variance of each entry of {symbol.name}", at.source.tree)
 
 
@@ -68,9 +68,8 @@ def take_words(at: Context, node: Syntax, is_declaration: bool, letters: frozens
             at.scope.random.append(symbol)
             continue
         at.scope.has_independence = True
-        if indices_of(each, letters):
-            at.scope.independent.append(symbol)
-        _add_moments(at, symbol, node)
+        is_of_entries = indices_of(each, letters) is not None or _noise_of(at, symbol).independent
+        _add_moments(at, symbol, node, independent=is_of_entries)
     return True
 
 
@@ -109,7 +108,9 @@ def take_distribution(at: Context, subject: Syntax, law: Syntax, letters: frozen
     alike(at, [Piece(symbol, subject), mean], "one cannot be the mean of the other")
     if not at.scope.sizes.unify_shapes(spread.expr.shape, Shape(symbol.shape.rows, symbol.shape.rows)):
         raise at.misfit(f"{at.describe(spread.place, spread.expr)}, so it is no covariance of {symbol.name}", law)
-    _add_moments(at, symbol, subject, mean=mean.expr, covariance=spread.expr, normal=bool(heads))
+    _add_moments(
+        at, symbol, subject, mean=mean.expr, covariance=spread.expr, normal=bool(heads), independent=bool(family)
+    )
 
 
 def take_moment(at: Context, claim: Claim, indices: Sequence[Symbol], place: Syntax) -> bool:
@@ -148,7 +149,7 @@ def _take_moment_of_entries(at: Context, claim: Claim, indices: Sequence[Symbol]
         case Covariance(Entry(Symbol() as symbol, index, None) as entry, other) if (
             other is entry and [index] == indices
         ):
-            if symbol not in map(at.solved, at.scope.independent):
+            if not _noise_of(at, symbol).independent:
                 raise at.refusal(
                     f"say that the entries of {symbol.name} are independent, or give its covariance", place
                 )

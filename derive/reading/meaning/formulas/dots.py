@@ -25,7 +25,7 @@ class Progression(NamedTuple):
 def progression(at: Context, node: sy.Series) -> Progression | None:
     if len(node.items) < 3 or not sy.is_mark(node.items[-2], "…"):
         return None
-    *firsts, dots, last = node.items
+    *firsts, dots, last = map(_with_indices_apart, node.items)
     used = sy.keys_in(node)
     letter = next((letter for letter in "ijklm" if letter not in used and not at.scope.has(letter)), "")
     index = Name(dots.start, dots.end, letter, letter)
@@ -44,6 +44,16 @@ def progression(at: Context, node: sy.Series) -> Progression | None:
         return None
     size_of(at, upper)
     return Progression(body, index, steps[0], upper)
+
+
+def _with_indices_apart(node: Syntax) -> Syntax:
+    """The subscripts of aᵢ₁ and aᵢₙ are each two indices, and no name."""
+    node = sy.with_parts(node, [_with_indices_apart(part) for part in node.parts])
+    if isinstance(node, sy.Scripted) and sy.flat(node.base) in ("i", "j") and node.scripts[0].sign == "digits":
+        return sy.Term(node.start, node.end, node.parts, ("",) * len(node.parts))
+    if isinstance(node, Name) and node.key == "in":
+        return sy.Term(node.start, node.end, tuple(Name(node.start, node.end, key, key) for key in "in"), ("", ""))
+    return node
 
 
 def _falling(at: Context, node: sy.Term) -> Progression | None:

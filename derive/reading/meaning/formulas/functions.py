@@ -104,7 +104,7 @@ def _of_one(at: Context, name: str, part: Piece) -> Expr | None:
             if name == "sqrt" and at.source.dialect == "latex":
                 return _of_one(at, "sqrtm", part)
             message = rf"{name} of a square matrix is not read; for {name} of each entry write {_circled(name)}(A)"
-            raise at.refusal(message, part.place)
+            raise at.doubt(message, part.place)
         return on_entries(name, value)
     if name in _OF_SQUARE:
         what, build = _OF_SQUARE[name]

@@ -165,16 +165,10 @@ def _factor(at: Context, node: sy.Term, place: int) -> Expr:
             raise at.refusal("two numbers stand side by side", stretch(node.items[place - 1], item))
         if item.digits == "1":
             return ones(Shape(stand_in(at, "1"), UNIT))
-    if (
-        place
-        and isinstance(item, sy.Command)
-        and isinstance(node.items[place - 1], sy.Numeral)
-        and not node.signs[place]
-    ):
-        if item.name == "frac" and all(isinstance(part, sy.Numeral) for part in item.arguments):
-            raise at.refusal(
-                r"this may be a mixed number or a product; write + or \cdot", stretch(node.items[place - 1], item)
-            )
+    if place and isinstance(item, sy.Command) and item.name == "frac" and not node.signs[place]:
+        if all(isinstance(part, sy.Numeral) and not part.bold for part in (node.items[place - 1], *item.arguments)):
+            message = r"this may be a mixed number or a product; write + or \cdot"
+            raise at.refusal(message, stretch(node.items[place - 1], item))
     return at.read(item)
 
 

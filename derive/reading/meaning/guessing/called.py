@@ -15,6 +15,7 @@ from derive.reading.meaning.formulas.functions import applied
 from derive.reading.meaning.guessing import unspecified
 from derive.reading.meaning.guessing.letters import index_letters, is_capital
 from derive.reading.meaning.names import indexing
+from derive.reading.meaning.names.counters import is_index
 from derive.reading.meaning.names.scripts import with_scripts
 from derive.reading.meaning.names.symbols import SUBSCRIPTS, as_size, candidates, has_subscript, index, known, letter_of
 from derive.reading.meaning.state.context import Context
@@ -32,11 +33,11 @@ def usual_call(at: Context, name: Name, scripts: Sequence[Script], brackets: sy.
     arguments = sy.listed(brackets.body)
     value = known(at, name) if not scripts else None
     if value is not None:
-        is_index = all(isinstance(part, sy.Numeral) or sy.is_mark(part, ":") for part in arguments)
-        is_index |= at.source.dialect == "matlab" and all(sy.flat(part) in ("i", "j", "k", ":") for part in arguments)
-        if is_index and brackets.fence == "(" and at.source.dialect != "latex" and not value.shape.is_scalar:
+        is_place = all(isinstance(part, sy.Numeral) or sy.is_mark(part, ":") for part in arguments)
+        is_place |= at.source.dialect == "matlab" and all(sy.flat(part) in ("i", "j", "k", ":") for part in arguments)
+        if is_place and brackets.fence == "(" and at.source.dialect != "latex" and not value.shape.is_scalar:
             return indexing.entry(at, Piece(value, name), brackets.body)
-        if brackets.fence == "[" and is_index and not value.shape.is_scalar:
+        if brackets.fence == "[" and is_place and not value.shape.is_scalar:
             raise at.refusal("write an entry with a subscript, or in NumPy", stretch(name, brackets))
         return None
     if any(at.key(candidate) for candidate, left in candidates(name, scripts) if not has_subscript(left)):
@@ -63,7 +64,8 @@ def usual_call(at: Context, name: Name, scripts: Sequence[Script], brackets: sy.
         return None
     if _looks_like_call(at, name, scripts, brackets):
         message = f"{name.spelling} looks like a function; define it in a given, as in {name.spelling}(x) := …"
-        if any(script.sign != "'" for script in scripts):
+        is_entry = [script.sign for script in scripts] == ["_"] and is_index(at, scripts[0].argument)
+        if any(script.sign != "'" for script in scripts) and not is_entry:
             raise at.refusal(message, stretch(name, brackets))
         raise unspecified.undefined(at, message, name, arguments, is_called=True)
     return None

@@ -9,16 +9,18 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from derive.reading.meaning.guessing.letters import index_letters
 from derive.reading.meaning.names.symbols import decorated
 from derive.reading.text import syntax as sy
 from derive.reading.text.syntax import Name, Script, Syntax
 
 MAY_HAVE_HABITS = re.compile(
     r"\^(?<!=\d\}\^)(?<!R\}\^)(?<!R\^)(?:[\s{(\[]|\\left)*(?:[lLktijn](?![a-z])|\\ell|\*|\\ast|\\star)"
-    r"|[ˡᴸᵏⁱ]|[\dnNm]C[\dkr]"
+    r"|\^\{[(\[]\d|[ˡᴸᵏⁱ]|[\dnNm]C[\dkr]"
 )
 """A quick look at the text, which passes over the n of ℝⁿ and of a sum's limit."""
 _COUNTER = re.compile(r"(\\ell|[lLktijn])(?:[+-]\d)?|[(\[](\\ell|[lL])(?:[+-]\d)?[)\]]")
+_NUMBERED = re.compile(r"[(\[]\d[)\]]")
 _LAYERS = frozenset(["l", "L", r"\ell"])
 _OF_A_LAYER = frozenset([*"azwWbh", r"\delta", r"\theta", r"\Theta"])
 _OF_A_STEP = frozenset([*"xyzuvwgd", r"\hat{y}", r"\theta", r"\beta"])
@@ -33,6 +35,7 @@ class Habits(NamedTuple):
     starred: frozenset[str] = frozenset()
     """The names, and "(" for brackets, whose star is a transpose."""
     has_binomials: bool = False
+    has_numbered_layers: bool = False
 
     def applied(self, node: Syntax) -> Syntax:
         node = sy.with_parts(node, [self.applied(part) for part in node.parts])
@@ -43,6 +46,7 @@ class Habits(NamedTuple):
     def _with_usual_scripts(self, node: sy.Scripted) -> Syntax:
         key, base = _key(node), node.base
         labels = [s for s in node.scripts[:2] if _counter(s) in self.labels and (key, _counter(s)) in self.counted]
+        labels = labels or _numbered_layer(node)
         if labels and isinstance(base, Name):
             base = decorated(base, labels)
         scripts = tuple(self._usual(key, script) for script in node.scripts if script not in labels)
@@ -70,6 +74,7 @@ def habits_in(claims: Sequence[Syntax], givens: Sequence[Syntax]) -> Habits:
         frozenset(_starred(nodes) - named),
         all("C" not in sy.keys_in(node) for node in givens)
         and any(isinstance(node, sy.Term) and _with_binomials(node) is not node for node in nodes),
+        any(map(_numbered_layer, nodes)),
     )
 
 
@@ -82,6 +87,14 @@ def _counter(script: Script) -> str:
     """The k of a raised k + 1."""
     match = _COUNTER.fullmatch(sy.flat(script.argument)) if script.sign == "^" else None
     return match[1] or match[2] if match else ""
+
+
+def _numbered_layer(node: Syntax) -> list[Script]:
+    """The (2) of δₖ⁽²⁾."""
+    subscript = sy.script_of(node, "_")
+    if subscript is None or _key(node) not in _OF_A_LAYER or not index_letters(subscript):
+        return []
+    return [script for script in sy.unscripted(node)[1][:2] if _NUMBERED.fullmatch(sy.flat(script.argument))]
 
 
 def _only_raised(nodes: Sequence[Syntax]) -> set[str]:

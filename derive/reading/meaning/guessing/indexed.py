@@ -22,7 +22,7 @@ from derive.expr import (
     ones,
     zero,
 )
-from derive.reading.meaning.guessing.letters import index_letters, is_capital
+from derive.reading.meaning.guessing.letters import index_letters, is_capital, letter_in
 from derive.reading.meaning.names.counters import Scripts, is_index, is_step, without
 from derive.reading.meaning.names.families import (
     capital_of,
@@ -121,7 +121,7 @@ def _in_new_array(
     is_pair, is_small = len(index_parts(subscript, 2)) == 2, capital_of(name.key) != name.key
     is_vector = name.bold or name.key in usage.indexed_arrays or (name.key == "x" and is_beside_capital)
     is_vector |= counter.sign == "^" and has_subscript(left)
-    is_sample = name.key in {"X", "Y", "Z", *usage.random}
+    is_sample = letter_in(name.key) in "XYZ" or name.key in usage.random
     is_observation = name.key == "X" or (is_sample and name.bold and name.key not in usage.bare)
     may_be_row = has_letter and count == 1 and (is_small or is_observation)
     if may_be_row and (is_vector or at.guesses_otherwise(f"each {name.key} is a vector")):

@@ -27,6 +27,10 @@ def likely_kind(at: Context, name: Name) -> Kind:
     usage = at.usage()
     kinds = _usual_kinds(usage, name)
     kind = list(kinds)[at.choices.choose(("kind", key_of(name)), tuple(kinds.values()))]
+    likeliest = next(iter(kinds))
+    # Where the usual shapes did not fit, giving way at this name was only one of the cures.
+    if kind != likeliest and at.might(f"{name.key} stays a {likeliest}", "convention"):
+        return likeliest
     if kind == "scalar" and name.key in SIZE_LETTERS and usage.is_linear and _is_one_sided(usage, name):
         if at.guesses_otherwise(f"{name.key} is a size", 4):
             return "integer"

@@ -131,6 +131,7 @@ def usage_in(roots: Iterable[Syntax]) -> Usage:
     spectral: set[int] = set()
     called: set[int] = set()
     capitals: set[str] = set()
+    has_numbered = False
     for node in nodes:
         match node:
             case Name(key=key):
@@ -143,7 +144,7 @@ def usage_in(roots: Iterable[Syntax]) -> Usage:
                 _note_scripts(usage, node, id(node) in spectral)
                 if subscript := sy.script_of(node, "_") or sy.script_of(node, "digits"):
                     subscripted.add(id(base))
-                    usage.counts_from_one |= sy.flat(subscript).isdigit() and isinstance(base, Name)
+                    has_numbered |= sy.flat(subscript).isdigit() and isinstance(base, Name)
                     usage.counts_from_one |= sy.flat(subscript).endswith("=1")
                     lowered.update(map(id, sy.factors_of(subscript)))
                     usage.subscripted.add(f"{sy.flat(base)}_{sy.flat(subscript)}")
@@ -160,6 +161,7 @@ def usage_in(roots: Iterable[Syntax]) -> Usage:
                     for side in arguments
                     for part in sy.factors_of(side)
                     if isinstance(part, Name) and (part is side or side is arguments[-1])
+                    if not (part.key in VECTOR_LETTERS and sy.word_of(sy.factors_of(side)[0]) == "partial")
                 )
             case sy.Word(text=text):
                 usage.has_arrays |= text in _LINEAR_WORDS
@@ -181,6 +183,8 @@ def usage_in(roots: Iterable[Syntax]) -> Usage:
                 usage.has_definiteness |= not set(signs).isdisjoint("≺⪯≻⪰")
             case sy.Property(text=text):
                 usage.has_definiteness |= "definite" in text or text == "spd"
+    # The numbers of w₀ + w₁x + ⋯ are those of one sum from 0.
+    usage.counts_from_one |= has_numbered and not any(sy.is_mark(node, "…") for node in nodes)
     usage.has_matrices = bool(capitals - no_matrices - usage.whole)
     usage.indexed_arrays |= {f"{key}'" for key in usage.primed & usage.indexed_arrays}
     if roles.is_e_a_residual(nodes, usage.is_linear):
@@ -219,6 +223,9 @@ def _note_coefficients(usage: Usage, node: sy.Series) -> None:
         is_after = is_before and (is_matrix or is_row)
         if is_after and isinstance(right, sy.Scripted) and sy.flat(right.base) in ("x", "z", "u", "v"):
             _note_array(usage, right)
+        if isinstance(right, Name) and is_before and _is_primed_difference(left):
+            usage.has_arrays = True
+            _note_array(usage, left.parts[0].parts[0])
         if isinstance(right, Name) and (sign == "/" or sy.word_of(left) == "log"):
             usage.coefficients.add(right.key)
             usage.numbers.update([right.key] * (right is node.items[-1]))
@@ -229,6 +236,14 @@ def _note_coefficients(usage: Usage, node: sy.Series) -> None:
         if sign == "⊥":
             _note_array(usage, left)
             _note_array(usage, right)
+
+
+def _is_primed_difference(node: Syntax) -> bool:
+    """As (x − μ)′ is, which before a factor is a row."""
+    base, scripts = sy.unscripted(node)
+    terms = base.body.items if isinstance(base, sy.Fenced) and isinstance(base.body, sy.Sum) else ()
+    are_vectors = all(sy.flat(sy.unscripted(term)[0]) in _PRIMED_VECTORS for term in terms)
+    return bool(terms) and are_vectors and [script.sign for script in scripts] == ["'"]
 
 
 def _is_probability(node: sy.Series, name: Name) -> bool:

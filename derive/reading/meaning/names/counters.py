@@ -22,7 +22,7 @@ def is_label(superscript: Syntax) -> bool:
         return (
             superscript.fence in "(["
             and sy.flat(superscript.body).replace("+", "").replace("-", "").isalnum()
-            and (not sy.flat(superscript.body).startswith("-"))
+            and not re.match(r"-(?![ij]$)", sy.flat(superscript.body))
         )
     is_word = isinstance(superscript, Name) and len(superscript.key) > 1 and superscript.key[0] != "\\"
     return is_word or sy.is_mark(superscript, "*", "·", "-")

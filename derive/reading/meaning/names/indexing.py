@@ -72,7 +72,7 @@ def entry(at: Context, array: Piece, subscript: Syntax) -> Expr:
     """An entry, a row or a column."""
     shape = at.shape(array.expr)
     if shape.is_scalar:
-        raise at.refusal("this subscript stands on a scalar, which has no entries", subscript)
+        raise at.doubt("this subscript stands on a scalar, which has no entries", subscript)
     parts = index_parts(subscript, 1 if shape.is_vector else 2)
     indices = [None if sy.is_mark(part, ":", "·", "*") else index(at, part) for part in parts]
     if indices == [None] and at.source.dialect != "latex":

@@ -148,7 +148,7 @@ def with_scripts(at: Context, base: Piece, scripts: Sequence[Script]) -> Expr:
         elif script.sign == "'" and at.source.dialect != "matlab" and (variable := _only_variable(value)):
             value = Derivative(value, variable)
         elif script.sign == "'" and at.shape(value).is_scalar and at.source.dialect == "latex" and not _is_1x1(value):
-            raise at.refusal("this prime is on a scalar that is no function; declare the primed name", whole)
+            raise at.doubt("this prime is on a scalar that is no function; declare the primed name", whole)
         elif script.sign == "'" and at.source.dialect == "keyboard" and _is_of_functions(at, value):
             raise at.doubt("this prime may be a derivative; give the function its argument, as in f'(x)", whole)
         elif script.sign == "^":

@@ -153,7 +153,7 @@ def closed_givens(at: Context, roots: Sequence[Node], texts: tuple[str, ...]) ->
 def _solved_noise(at: Context, noise: Noise) -> Noise:
     solved = at.scope.sizes.solved
     mean, covariance = (moment and solved(moment) for moment in (noise.mean, noise.covariance))
-    return Noise(solved(noise.symbol), mean, covariance, noise.normal)
+    return Noise(solved(noise.symbol), mean, covariance, noise.normal, noise.independent)
 
 
 def _in_range(at: Context, index: Symbol, roots: Sequence[Node]) -> list[Claim]:

@@ -69,8 +69,6 @@ class Scope:
     noises: dict[Symbol, Noise] = field(default_factory=dict)
     random: list[Symbol] = field(default_factory=list)
     """The symbols that are called random, with no word of their distribution."""
-    independent: list[Symbol] = field(default_factory=list)
-    """The random vectors whose entries are called independent."""
     has_independence: bool = False
     """Whether any given says "independent"."""
     has_moments: bool = False
