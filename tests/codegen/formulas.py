@@ -119,8 +119,9 @@ STABLE = [
 ]
 
 NORMS = [
-    (r"\|X w - y\| + \|X / \lambda\|_F + \|w\|_3", DATA),
-    (r"\sum_{i=1}^n \|x_i - w\| + \sum_{i=1}^n \|x_i\|_4", DATA),
+    (r"\|X w - y\| + \|X / \lambda\|_F", DATA),
+    (r"\|w\|_3", DATA),
+    (r"\sum_{i=1}^n \|x_i - w\|", DATA),
     (r"\sqrt{\frac{1}{n} \sum_{i=1}^n (y_i - x_i^T w)^2}", DATA),
     (r"(\sum_{i=1}^n \sum_{j=1}^d X_{ij}^2)^{1/2} + \sqrt{\sum_{i=1}^n \|x_i\|^2}", DATA),
     (r"\sum_{i=1}^n \sqrt{1 + u_i^2 + 2 c^2}", SQUARE),

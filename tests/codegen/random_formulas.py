@@ -15,7 +15,15 @@ class Formulas(Expressions):
 
     def of(self, shape, depth):
         if depth > 0 and self.rng.random() < 0.4:
-            forms = [self.loop, self.loop, self.least_squares, self.exponential, self.shifted]
+            forms = [
+                self.loop,
+                self.loop,
+                self.least_squares,
+                self.exponential,
+                self.shifted,
+                self.norm,
+                self.projected,
+            ]
             return self.rng.choice(forms)(shape, depth - 1)
         return super().of(shape, depth)
 
@@ -33,6 +41,29 @@ class Formulas(Expressions):
         self.indices.pop()
         operation = self.rng.choice(["sum", "sum", "sum", "product", "max"]) if shape.is_scalar else "sum"
         return ex.Reduce(operation, index, ex.as_expr(self.rng.choice((1, 1, 1, 2))), ex.size_expr(size), body)
+
+    def norm(self, shape, depth):
+        """A root of sums of powers, with signs and factors that may spoil it."""
+        sums = [self.squares(shape, depth) for _ in range(self.rng.choice((1, 1, 2)))]
+        radicand = ex.add(self.rng.choice((ex.ONE, ex.ONE, -ex.ONE, self.leaf(SCALAR))) * each for each in sums)
+        return self.rng.choice([ex.Apply("sqrt", radicand), ex.EntryPower(radicand, ex.ONE / self.rng.choice((2, 3)))])
+
+    def squares(self, shape, depth):
+        power, size = ex.as_expr(self.rng.choice((2, 2, 3))), self.rng.choice((N, D, UNIT))
+        if not shape.is_column:
+            return ex.EntryPower(self.of(shape, depth), power)
+        rows = self.of(Shape(shape.rows, size), depth)
+        gram = rows * rows.T if shape.is_scalar else ex.DiagonalOf(rows * rows.T)
+        return self.rng.choice([gram, ex.EntryPower(rows, power) * ex.ones(Shape(size, UNIT))])
+
+    def projected(self, shape, depth):
+        """The middle factor is a projection, or merely looks like one."""
+        size = self.rng.choice((N, D))
+        u, v = self.leaf(Shape(size, UNIT)), self.rng.choice([ex.ones(Shape(size, UNIT)), self.leaf(Shape(size, UNIT))])
+        middle = ex.identity(size) - self.rng.choice(
+            [u * u.T / (u.T * u), v * v.T / ex.size_expr(size), u * v.T / (v.T * u)]
+        )
+        return self.of(Shape(shape.rows, size), depth) * middle * self.of(Shape(size, shape.cols), depth)
 
     def diagonal(self, size):
         entries = self.leaf(Shape(size, UNIT))

@@ -53,7 +53,8 @@ def judgements(expr, givens):
     shapes = [(1, 1, 1), (3, 3, 3), (6, 2, 3), (2, 6, 4)]
     instances = [cases.draw(dict(zip(cases.letters, sizes, strict=False)), RECIPES[0], draws) for sizes in shapes]
     module, judge = {}, Judge(reference, np.finfo(float).eps)
-    exec(module_source({"pasted": expr}, givens), module)
+    exec(source := module_source({"pasted": expr}, givens), module)
+    assert set(re.findall(r"^(?:from|import) (\w+)", source, re.M)) <= {"numpy", "scipy", *sys.stdlib_module_names}
     subjects = [subject_of(f, [expr], givens, [], {}) for f in (compile_function(expr, givens), module["pasted"])]
     return {judge.judge(t) for subject in subjects for t in run(subject, reference, filter(None, instances), givens)}
 
@@ -67,10 +68,3 @@ def test_the_code_agrees_with_exact_arithmetic(text, given):
 @pytest.mark.parametrize("seed", range(150))
 def test_the_code_of_a_random_formula_agrees_with_exact_arithmetic(seed):
     assert "wrong" not in judgements(*random_formula(seed))
-
-
-def test_a_pasted_module_imports_only_numpy_scipy_and_the_standard_library():
-    reads = [read_expression(text, given) for text, given in ALL]
-    source = "\n".join(module_source({"f": read.expr}, read.givens) for read in reads)
-    imported = set(re.findall(r"^(?:from|import) (\w+)", source, re.MULTILINE))
-    assert imported - sys.stdlib_module_names == {"numpy", "scipy"}

@@ -24,6 +24,8 @@ from derive.expr import (
     as_expr,
     number_in,
     rewrite,
+    size_expr,
+    sizes_in,
 )
 
 _TWO = as_expr(2)
@@ -47,21 +49,21 @@ def _as_norm(node: Node) -> Expr | None:
 
 def _square_root(radicand: Expr) -> Expr | None:
     terms = terms_of(radicand)
-    roots = [_root_of_term(term, is_alone=len(terms) == 1) for term in terms]
+    roots = list(map(_root_of_term, terms))
     if not any(roots) or not all(root or is_nonnegative(term) for root, term in zip(roots, terms, strict=True)):
         return None
     return reduce(partial(kernel, "hypot"), (root or Apply("sqrt", t) for root, t in zip(roots, terms, strict=True)))
 
 
-def _root_of_term(term: Expr, *, is_alone: bool) -> Expr | None:
-    """If some of its factors are squares. Beside other terms, the rest must be known not to be negative."""
+def _root_of_term(term: Expr) -> Expr | None:
+    """If some of its factors are squares, and the others are sizes or plainly not negative."""
     if root := _root_of_squares(term):
         return root
     roots, rest = list[Factor](), list[Factor]()
     for base, below in factors_of(term):
         root = _root_of_squares(base)
         (roots if root else rest).append(Factor(root or base, below))
-    if not roots or not (is_alone or all(is_nonnegative(base) for base, _ in rest)):
+    if not roots or not all(is_nonnegative(base) or base in map(size_expr, sizes_in(term)) for base, _ in rest):
         return None
     return filled(product_of([*roots, Factor(Apply("sqrt", product_of(rest)))] if rest else roots), term.shape)
 
