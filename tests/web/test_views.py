@@ -104,3 +104,9 @@ def test_a_faulty_key_is_not_quoted():
     soup = answer("mark", question="faulty", answer="x")
     assert "tell the teacher" in soup.text
     assert "8642" not in soup.text
+
+
+def test_a_long_list_is_complete_but_only_its_beginning_is_typeset():
+    links = answer("verdict", claim=" = ".join(["x"] * 104)).select(".links li")
+    assert [bool(link.math) for link in links] == [True] * 100 + [False] * 3
+    assert links[-1].code.text == "x = x"

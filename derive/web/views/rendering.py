@@ -21,6 +21,8 @@ SURROUNDINGS = 200
 """Characters that are shown on each side of a fault."""
 LONGEST_TYPESET = 10_000
 """Characters of LaTeX in one formula."""
+MOST_TYPESET = 100
+"""Formulas in one list."""
 
 
 class Excerpt(NamedTuple):
@@ -46,9 +48,9 @@ def excerpt(place: Diagnostic) -> Excerpt:
 
 
 @lru_cache(maxsize=1024)
-def formula(text: str) -> Markup:
-    """What cannot be typeset is shown as LaTeX, so that it never costs the verdict."""
-    if len(text) <= LONGEST_TYPESET:
+def formula(text: str, place: int = 1) -> Markup:
+    """What cannot be typeset, or has a late place in a long list, is shown as LaTeX. It never costs the verdict."""
+    if len(text) <= LONGEST_TYPESET and place <= MOST_TYPESET:
         with suppress(Exception):  # The converter's errors share no other base.
             return mathml(text, large=True)
     return Markup("<code>{}</code>").format(clipped(text))
