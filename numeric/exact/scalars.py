@@ -34,6 +34,8 @@ def power(base: Real, exponent: Real) -> Real:
     if type(exponent) is fmpq and exponent.q == 1:
         return _whole_power(base, int(exponent.p))
     if base < 0:
+        if type(exponent) is fmpq:
+            raise Undefined("a root of a negative number")
         return _whole_power(base, whole(exponent))
     if base == 0:
         return divide(base, fmpq(sign(exponent) > 0))

@@ -24,7 +24,6 @@ from derive.algebra.normal.scalars import (
     Exponent,
     Generator,
     Monomial,
-    Rational,
     Scalar,
     power_of,
 )
@@ -61,10 +60,6 @@ def spare_indices(
 
 def value_of(atom: Atom) -> Scalar:
     return Scalar({((atom, 1),): 1})
-
-
-def reciprocal_number(number: Rational) -> Rational:
-    return 1 / fmpq(number)
 
 
 def trace_of_product(factors: list[Matrix]) -> Scalar:

@@ -139,7 +139,3 @@ def parts_of(value: Any) -> list[Any]:
     if isinstance(value, Scalar | Matrix):
         return list(value.parts)
     return [value] if hasattr(value, "depends") else []
-
-
-def depends_on(value: Any) -> frozenset[Atom]:
-    return frozenset().union(*(part.depends for part in parts_of(value)))

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from flint import fmpq
+
 from derive.algebra.normal import blocks, kronecker, sums, tables
 from derive.algebra.normal.matrices import Matrix, Terms, Word, collected, junction, transposed, word_order
 from derive.algebra.normal.scalars import ONE, ZERO, NoNormalForm, Scalar
@@ -126,7 +128,7 @@ def _by_rules(theory: Theory, word: Word, spelling: Word) -> Scalar | None:
         else:
             smaller[piece] = factor
     remaining = (ONE - own).constant
-    return _trace_of_terms(theory, smaller, spelling).scaled(sums.reciprocal_number(remaining)) if remaining else None
+    return _trace_of_terms(theory, smaller, spelling).scaled(1 / fmpq(remaining)) if remaining else None
 
 
 def _fully_rewritten(theory: Theory, word: Word) -> Terms:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from flint import fmpq
+
 from derive.algebra.normal import determinants, equations, functions, instances, inverses, spectra, sums, words
 from derive.algebra.normal.factoring import divided, reciprocal
 from derive.algebra.normal.matrices import Letter, Matrix, Word
@@ -64,7 +66,7 @@ def _tangents(theory: Theory, value: Scalar) -> Iterator[Scalar]:
                 cofactor = tuple(power for power in monomial if power[0] is not atom)
                 logarithms.setdefault(cofactor, []).append(power_of(atom).scaled(coefficient))
     for group in map(Scalar.sum, logarithms.values()):
-        group = group.scaled(sums.reciprocal_number(min(map(abs, group.terms.values()))))
+        group = group.scaled(1 / fmpq(min(map(abs, group.terms.values()))))
         exponents += [group, -group]
     return (functions.exp(theory, t) - ONE - t for t in dict.fromkeys(exponents) if t)
 

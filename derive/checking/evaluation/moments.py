@@ -3,8 +3,8 @@
 With covariance Σ = Σⱼ dⱼ lⱼ lⱼᵀ, a random symbol is its mean plus Σⱼ zⱼ lⱼ, where zⱼ has mean 0 and variance dⱼ.
 """
 
-from collections.abc import Iterator
-from functools import lru_cache, reduce
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial, reduce
 from math import inf, prod
 from operator import add
 from random import Random
@@ -14,20 +14,25 @@ from flint import fmpq, fmpq_mat
 from derive.checking.evaluation.claims import truth
 from derive.checking.evaluation.plain import Plain, plain
 from derive.checking.evaluation.scope import Scope, rule
-from derive.expr import SCALAR, UNIT, Expectation, Expr, Shape, Symbol, walk
+from derive.expr import SCALAR, UNIT, Expectation, Expr, Shape, Symbol, latex, walk
 from derive.expr.degree import degree
 from numeric.exact import Inconclusive, Matrix, Real, Truth, Undefined
 from numeric.exact.comparison import sign
 from numeric.exact.duals import Dual, Value
 from numeric.exact.functions import multiple
-from numeric.exact.matrices import column, scalar, scaled, shape_of, unit, zeros
+from numeric.exact.matrices import column, scalar, scaled, shape_of, zeros
 from numeric.exact.products import reshaped
 
 type Points = Iterator[tuple[Real, Matrix]]
 """Weights, each with an offset from the mean."""
+type Axis = tuple[Real, Matrix]
+type Steps = list[tuple[Real, Real]]
+"""Weights, each with a value of one zⱼ. The rest of the weight is at 0."""
 
 _MAX_NORMAL_DEGREE = 12
 _STEPS = (fmpq(1), fmpq(2), fmpq(-1), fmpq(-2), fmpq(3), fmpq(1, 2), fmpq(-1, 3), fmpq(50), fmpq(-1, 50))
+_RARITIES = (1, 1, 1, 2, 4, 50)
+_SLANTS = (0, 0, 1, -2)
 
 
 @rule(Expectation)
@@ -85,82 +90,102 @@ def _check_support(random: Symbol, later: list[Symbol], scope: Scope) -> None:
 
 
 def _points(random: Symbol, order: float, scope: Scope) -> Points:
-    distribution = scope.context.randomness.distributions[random]
+    context = scope.context
+    distribution = context.randomness.distributions[random]
     covariance = scope.value(distribution.covariance)
     if type(covariance) is Dual:
         raise Inconclusive("an expectation is not differentiated by its covariance")
-    axes, origin = _axes(covariance), zeros(covariance.nrows(), 1)
-    if not axes or (order <= 1 and not scope.context.randomness.support):
+    origin = zeros(covariance.nrows(), 1)
+    if not (axes := _axes(covariance)) or (order <= 1 and not context.randomness.support):
         return iter([(fmpq(1), origin)])
-    if not distribution.normal:
-        step = Random(f"{random.name} {scope.context.seed}").choice(_STEPS)
-        points = list(_skewed_points(axes, step))
-        if order > 2:
-            scope.context.choices[random.name] = _in_words(points, random)
-        return iter(points)
-    if order > _MAX_NORMAL_DEGREE:
-        kind = "a function that is not a polynomial" if order == inf else "a polynomial of so high a degree"
-        raise Inconclusive(f"the normal expectation of {kind} is not computed")
-    return _normal_points(axes, int(order), fmpq(1), origin)
-
-
-def _in_words(points: list[tuple[Real, Matrix]], random: Symbol) -> str:
+    if distribution.normal:
+        if order > _MAX_NORMAL_DEGREE:
+            kind = "a function that is not a polynomial" if order == inf else "a polynomial of so high a degree"
+            raise Inconclusive(f"the normal expectation of {kind} is not computed")
+        return _independent_points(axes, _normal_law, order, fmpq(1), origin)
+    # The choices are the same for every expectation of a trial, and for symbols that may be meant to share a law.
+    chooser = Random(f"{latex(distribution.covariance)} {context.seed}")
+    step, rarity, slant = map(chooser.choice, (_STEPS, _RARITIES, _SLANTS))
+    if order <= 2:
+        return _one_axis_at_a_time(axes, step, 1)
+    if distribution.independent:
+        law = partial(_skewed_law, step=step, rarity=rarity)
+        entry = _independent_points([(axes[0][0], scalar(1))], law, order, fmpq(1), scalar(0))
+        context.choices[random.name] = _in_words(entry, f"each entry of {random.name}, independently and", SCALAR)
+        return _independent_points(axes, law, order, fmpq(1), origin)
+    points = list(_one_axis_at_a_time(_axes(covariance, slant), step, rarity))
     shape = random.shape if random.shape.is_scalar else Shape(random.shape.rows * random.shape.cols, UNIT)
-    offsets = (
-        f"{_listed(plain(offset, shape))} with probability {plain(scalar(weight), SCALAR)}" for weight, offset in points
-    )
-    return f"it fails when {random.name}, less its mean, is {' or '.join(offsets)}"
+    context.choices[random.name] = _in_words(points, f"{random.name},", shape)
+    return iter(points)
+
+
+def _in_words(points: Iterable[tuple[Real, Matrix]], subject: str, shape: Shape) -> str:
+    offsets = (f"{_listed(plain(x, shape))} with probability {plain(scalar(p), SCALAR)}" for p, x in points if p)
+    return f"it fails when {subject} less its mean, is {' or '.join(offsets)}"
 
 
 def _listed(value: Plain) -> str:
     return f"({', '.join(map(str, value))})" if isinstance(value, list) else str(value)
 
 
-def _axes(covariance: Matrix) -> list[tuple[Real, Matrix]]:
-    """The variances dⱼ > 0 with their directions lⱼ, from an LDLᵀ factorisation."""
+def _axes(covariance: Matrix, slant: int = 0) -> list[Axis]:
+    """The variances dⱼ > 0 with their directions lⱼ. With no `slant`, they are those of an LDLᵀ factorisation."""
     axes, size = [], covariance.nrows()
     for j in range(size):
-        variance = covariance[j, j]
+        probe = column([1 if i == j else slant if i == j + 1 else 0 for i in range(size)])
+        image = covariance * probe
+        variance = (probe.transpose() * image)[0, 0]
         if sign(variance) < 0:
             raise Undefined("a covariance is not positive semidefinite")
         if sign(variance):
-            direction = scaled(covariance * unit(size, 1, j), 1 / variance)
+            direction = scaled(image, 1 / variance)
             covariance -= scaled(direction * direction.transpose(), variance)
             axes.append((variance, direction))
     return axes
 
 
-def _skewed_points(axes: list[tuple[Real, Matrix]], step: Real) -> Points:
-    """A true distribution with these two moments: an axis at random, then one of two points on it."""
+def _skewed_law(variance: Real, _order: float, *, step: Real, rarity: int) -> Steps:
+    """Two points that give these moments, though one of them is met only once in `rarity` times."""
+    spread = rarity * variance
+    share = rarity * (step * step + spread)
+    return [(spread / share, step), (step * step / share, -spread / step)]
+
+
+def _normal_law(variance: Real, order: float) -> Steps:
+    """Signed weights at ±1, ±2, … that give the even moments (2k − 1)!! varianceᵏ up to this order."""
+    count = int(order) // 2
+    moments = [prod(range(1, 2 * k, 2)) * variance**k for k in range(1, count + 1)]
+    weights = (_moments_to_weights(count) * column(moments)).entries()
+    return [(weight, side) for step, weight in enumerate(weights, 1) for side in (step, -step)]
+
+
+def _one_axis_at_a_time(axes: list[Axis], step: Real, rarity: int) -> Points:
+    """A true distribution with these two moments: the mean, or else an axis at random and one of two points on it."""
     for variance, direction in axes:
-        spread = len(axes) * variance
-        share = len(axes) * (step * step + spread)
-        yield spread / share, scaled(direction, step)
-        yield step * step / share, scaled(direction, -spread / step)
+        for weight, side in _skewed_law(variance, 2, step=step, rarity=rarity * len(axes)):
+            yield weight, scaled(direction, side)
+    if rarity > 1:
+        yield 1 - fmpq(1, rarity), zeros(*shape_of(axes[0][1]))
 
 
-def _normal_points(axes: list[tuple[Real, Matrix]], order: int, weight: Real, offset: Matrix) -> Points:
-    """Signed weights that are exact for polynomials up to this order.
+def _independent_points(
+    axes: list[Axis], law: Callable[[Real, float], Steps], order: float, weight: Real, offset: Matrix
+) -> Points:
+    """Signed weights for independent zⱼ, which are exact for polynomials up to this order.
 
     E = Πⱼ (1 + Δⱼ), where Δⱼ is the mean over zⱼ less the value at zⱼ = 0. Each Δⱼ uses up two degrees.
     """
     centre = weight
     for j, (variance, direction) in enumerate(axes if order >= 2 else ()):
-        later, shares = axes[j + 1 :], _normal_weights(variance, order // 2)
-        for step, share in enumerate(shares, 1):
-            for side in (step, -step):
-                yield from _normal_points(later, order - 2, weight * share, offset + direction * side)
-        if order < 4:
-            centre -= 2 * weight * sum(shares)
+        later, steps = axes[j + 1 :], law(variance, order)
+        for share, step in steps:
+            yield from _independent_points(later, law, order - 2, weight * share, offset + scaled(direction, step))
+        moved = weight * sum(share for share, _ in steps)
+        if order < 4 or not later:
+            centre -= moved
         else:
-            yield from _normal_points(later, order - 2, -2 * weight * sum(shares), offset)
+            yield from _independent_points(later, law, order - 2, -moved, offset)
     yield centre, offset
-
-
-def _normal_weights(variance: Real, count: int) -> list[Real]:
-    """The weights at ±1, …, ±count that give the even moments (2k − 1)!! varianceᵏ."""
-    moments = [prod(range(1, 2 * k, 2)) * variance**k for k in range(1, count + 1)]
-    return list((_moments_to_weights(count) * column(moments)).entries())
 
 
 @lru_cache(maxsize=_MAX_NORMAL_DEGREE)

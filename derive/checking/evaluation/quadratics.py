@@ -76,7 +76,7 @@ def spectral_optimum(problem: Extremum, scope: Scope) -> Matrix | None:
         least = _least_ratio(top, objective.denominator, problem, scope)
     else:
         least = _least_on_ellipsoid(signed, problem, scope)
-    if least is None:
+    if least is None or (root and side * least < 0):
         return None
     return scalar(FUNCTIONS["sqrt"](side * least) if root else side * least)
 

@@ -12,6 +12,8 @@ class Distribution:
     covariance: Expr
     """Of the entries, taken column by column."""
     normal: bool
+    independent: bool
+    """Whether the entries are, and not only uncorrelated."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,9 @@ class Randomness:
             spread = "Var" if shape.is_scalar else "Cov"
             mean = noise.mean or symbol(rf"\mathbb{{E}}[{name}]", *shape)
             covariance = noise.covariance or symbol(rf"\operatorname{{{spread}}}({name})", *Shape(count, count))
-            distributions[noise.symbol] = Distribution(primitive(mean), primitive(covariance), noise.normal)
+            distributions[noise.symbol] = Distribution(
+                primitive(mean), primitive(covariance), noise.normal, noise.independent
+            )
         if not distributions:
             return cls()
         inputs = cls(distributions).inputs

@@ -84,11 +84,11 @@ class Repairer:
                 yield from (Candidate(proposal + identity(proposal.nrows()) * t) for t in (10, 1000, 10**6))
 
     def on_boundary(self, proposal: Matrix) -> Iterator[Candidate]:
-        """Points at which an inequality that is not linear just holds."""
+        """Points at which an inequality just holds."""
         for bound in self.region.definite_bounds:
             if trace((limit := self.scope.value(bound.limit)) - proposal)[0, 0] * bound.direction > 0:
                 yield Candidate(limit)
-        for fact in self.region.curved_inequalities[:1]:
+        for fact in (self.region.curved_inequalities or self.region.linear_inequalities)[:1]:
             if isinstance(fact, Relation) and fact.sign in ("≤", "≥"):
                 yield from self._on_curve(fact, proposal, zeros(*shape_of(proposal)))
 
