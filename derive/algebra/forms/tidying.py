@@ -118,6 +118,8 @@ class Tidier:
                 return Term()
             case ex.Entry(ex.Transpose(matrix), row, col) if not matrix.shape.is_vector:
                 return self.term(ex.Entry(matrix, col, row).T)
+            case ex.Apply("log", ex.ONE):
+                return Term(Fraction(0))
             case ex.Apply("log", ex.Apply("exp", arg)):
                 return self.term(arg)
             case ex.Apply("sqrt", ex.Power(ex.Norm() as norm, ex.Number(2))):

@@ -13,7 +13,6 @@ from derive.derivations.objectives.derivatives.hessians import write_hessian_ste
 from derive.derivations.objectives.minima.choosing import write_minimum
 from derive.derivations.objectives.minima.elimination import estimate_name
 from derive.derivations.objectives.posing.formula import Texts
-from derive.derivations.objectives.posing.stand_ins import subscripted_symbol
 from derive.derivations.objectives.posing.statement import posed
 from derive.derivations.objectives.problem.problem import Problem
 from derive.expr import Expr, IllFormed, Symbol, Unreadable, latex
@@ -62,14 +61,14 @@ def minimize(objective: Any, wrt: Texts, given: Texts = (), *, subject_to: Texts
 
 
 def _posed(task: str, objective: Any, wrt: Texts, given: Texts, subject_to: Texts = ()) -> tuple[Problem, str]:
-    """With the part of a symbol, such as wⱼ, if `wrt` names one. A gradient by that is taken from the whole one."""
+    """With the part of a symbol, such as wⱼ, if `wrt` names one."""
     try:
         return posed(task, objective, wrt, given, subject_to), ""
     except Unreadable:
-        part, *others = several(wrt) or [""]
-        if others or not (whole := subscripted_symbol(part, given)):
+        part, *others = several(wrt) or [None]
+        if others or not isinstance(part, str) or not set(part) & set("_^"):
             raise
-    return posed(task, objective, whole, given, subject_to, part="" if task == "gradient" else part), part
+    return posed(task, objective, (), given, subject_to, part=part), part
 
 
 def _estimate(problem: Problem, variable: Symbol) -> Symbol:

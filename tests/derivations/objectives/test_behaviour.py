@@ -90,6 +90,7 @@ def test_the_notes_say_what_holds(name, said):
         ("e^{-x^T x}", "x", "x: n", ()),
         ("x^2 - 2 x", "x", "x < 0", ()),
         ("x^2 + y", ["x", "y"], (), ()),
+        ("(w_j + 1)^2", "w_j", ("w: d", "w > 0"), ()),
         ("(x + 1)^2 - x^2", "x", (), ()),
         (r"k \log p + (n - k) \log(1 - p)", "p", ("0 < k < n", "0 < p < 1"), ()),
         (r"x^2 - 2 y^2", ["x", "y"], (), "x + y = 1"),
@@ -152,6 +153,13 @@ def test_an_undeclared_penalty_weight_is_taken_as_positive_and_every_output_says
         (r"\frac12 (x - v)^2 + \lambda |x|", "x", (), r"\operatorname{sign}(v) \max(|v| - \lambda, 0)"),
         (r"\hat w = \arg\min_w \|Xw - y\|^2 = \arg\min_w SSR(w) = z", "w", DATA, "(X^T X)^{-1} X^T y"),
         (r"\sum_{i=1}^n (y_i - w_j x_i)^2", "w_j", "w: d", r"\frac{\sum_{i=1}^n x_i y_i}{\sum_{i=1}^n x_i^2}"),
+        (
+            r"\sum_{n=1}^N \sum_{k=1}^K r_{nk} (x_n - \mu_k)^2",
+            r"\mu_k",
+            ("r: N x K", "r > 0", "x: N", r"\mu: K"),
+            r"\frac{\sum_{n=1}^N r_{nk} x_n}{\sum_{n=1}^N r_{nk}}",
+        ),
+        (r"\min x + y \text{ subject to } x^2 + y^2 = 2", ["x", "y"], (), r"-1, \quad -1"),
         (r"\sqrt{x^2 + 1}", "x", (), "0"),
         (
             r"\sum_{i=1}^n (y_i - a - p x_i - q z_i)^2",
@@ -216,6 +224,8 @@ def test_a_large_objective_gets_only_the_step_that_matters():
 
 
 def test_one_entry_may_vary_while_the_others_rest():
+    coupled = derive.hessian(r"(\sum_{j=1}^d w_j)^2", "w_j", "w: d")
+    assert derive.check(f"{coupled.result} = 2", coupled.steps[-1].given)
     curvature = derive.hessian(SQUARES, "w_j", DATA)
     assert (curvature.result, curvature.verified) == ("2 X_{:,j}^T X_{:,j}", True)
 

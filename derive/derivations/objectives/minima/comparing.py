@@ -1,6 +1,6 @@
 """A minimum found by listing all the stationary points, as a course on calculus does for a polynomial."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from derive import expr as ex
 from derive.derivations.objectives.minima.elimination import Minimiser
@@ -23,7 +23,7 @@ def write_comparison(problem: Problem, gradients: Mapping[Symbol, Expr]) -> Mini
     problem.board.note(f"There {'is one real solution' if len(points) == 1 else f'are {len(points)} real solutions'}.")
     for point in points:
         _write_point(problem, point)
-    lowest, *others = points
+    lowest = points[0]
     may_be_least = lowest.kind not in ("saddle", "local maximum")
     status = problem.trial(Relation("≥", problem.f, lowest.value), "no point is lower") if may_be_least else "refuted"
     if status == "refuted":
@@ -32,11 +32,38 @@ def write_comparison(problem: Problem, gradients: Mapping[Symbol, Expr]) -> Mini
     if status != "proved":
         problem.board.note("It was not shown that no other point is lower, so no minimum over all values is claimed.")
         return {}
-    if any(other.value is lowest.value for other in others):
+    _note_minimisers(problem, points)
+    return lowest.place
+
+
+def write_comparison_under_constraints(problem: Problem, lagrangian: ex.Named) -> Minimiser:
+    """The arguments of the Lagrangian are the variables and the multipliers. Empty unless a minimum is proved."""
+    unknowns = [argument for argument in lagrangian.arguments if isinstance(argument, Symbol)]
+    points = stationary_points(problem.spelling.plain(lagrangian.value), unknowns, problem.tidy)
+    if not points or problem.domain:
+        return {}
+    prices = {unknown: value for unknown, value in points[0].place.items() if unknown not in problem.variables}
+    bound = Relation("≥", ex.substitute(lagrangian, prices), points[0].value)
+    if not problem.proves(bound):
+        return {}
+    slopes = [vanishes(Derivative(lagrangian, unknown)) for unknown in unknowns]
+    for point in points:
+        there = [Relation("=", unknown, value) for unknown, value in point.place.items()]
+        problem.step(
+            ex.Conjunction((*slopes, Relation("=", problem.f, point.value))), "the point is stationary", *there
+        )
+    problem.step(
+        bound, f"no point that meets the constraints is lower, since ${lagrangian.name}$ is ${problem.f.name}$ there"
+    )
+    _note_minimisers(problem, points)
+    return {variable: points[0].place[variable] for variable in problem.variables}
+
+
+def _note_minimisers(problem: Problem, points: Sequence[StationaryPoint]) -> None:
+    if any(other.value is points[0].value for other in points[1:]):
         problem.board.note("So each stationary point with that value is a minimiser.")
     else:
         problem.board.note("So the stationary point with that value is the only minimiser.")
-    return lowest.place
 
 
 def _write_point(problem: Problem, point: StationaryPoint) -> None:

@@ -5,6 +5,7 @@ from derive.algebra.calculus.building import inner
 from derive.algebra.forms import in_matrix_form, linear_equation
 from derive.derivations.formats.wording import listed
 from derive.derivations.objectives.derivatives.restating import with_whole_variables
+from derive.derivations.objectives.minima.comparing import write_comparison_under_constraints
 from derive.derivations.objectives.minima.conditions import needs_of
 from derive.derivations.objectives.minima.curvature import (
     Curvature,
@@ -38,12 +39,13 @@ def minimize_under_constraints(problem: Problem) -> Minimiser:
         for variable, slope in slopes.items():
             problem.stationarity(Derivative(lagrangian, variable), slope)
     if not is_linear:
-        if not write_bound_on_sphere(problem):
+        minimiser = write_comparison_under_constraints(problem, lagrangian)
+        if not minimiser and not write_bound_on_sphere(problem):
             problem.board.note(
                 "The constraints are not linear. A minimiser at which their gradients are independent solves these "
                 "equations, but a solution need not be a minimiser, and no closed form was found."
             )
-        return {}
+        return minimiser
     if not (has_convex_domain(problem) and _write_convexity(problem, is_quadratic).is_convex):
         problem.board.note(
             f"Convexity was not shown, so a stationary point of ${lagrangian.name}$ may be a "

@@ -50,7 +50,7 @@ def _read(task: str, headed: Headed, wrt: Texts, given: Texts, subject_to: Texts
     """With the name of the objective."""
 
     def read(text: Any, *definition: str) -> Formula:
-        whole = rf"\{headed.goal}_{{{headed.over}}} {text}" if headed.over else text
+        whole = rf"\{headed.goal}_{{{headed.over}}} ({text})" if headed.over else text
         givens = [*several(given), *headed.given, *definition]
         constraints = [*headed.constraints, *several(subject_to)]
         formula = read_expression(whole, givens, wrt=wrt, subject_to=constraints)

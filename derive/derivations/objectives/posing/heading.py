@@ -29,7 +29,7 @@ class Headed(NamedTuple):
     """What stands under the goal."""
     constraints: tuple[str, ...] = ()
     given: tuple[str, ...] = ()
-    """What follows the formula after a comma or "where"."""
+    """What follows the formula after a comma, "where" or "for"."""
 
     def is_a_cost(self, task: str) -> bool:
         """Whether it is surely meant as a scalar. The f(x) = x² of a vector need not be, but L or ℓ names a cost."""
@@ -53,7 +53,7 @@ def taken_apart(objective: Any) -> list[Headed]:
 
 def _taken_apart(text: str, tree: sy.Syntax) -> list[Headed]:
     main, *constraints = tree.split("s.t.") if isinstance(tree, sy.Listing) else [tree]
-    main, *clauses = main.split(",", "where") if isinstance(main, sy.Listing) else [main]
+    main, *clauses = main.split(",", "where", "for") if isinstance(main, sy.Listing) else [main]
     if not all(isinstance(clause, sy.Chain) for clause in clauses):
         return [Headed(text)]
     aim = None

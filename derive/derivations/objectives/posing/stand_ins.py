@@ -2,23 +2,20 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from derive import expr as ex
 from derive.algebra.calculus import gradient_in
-from derive.algebra.forms import Tidier
+from derive.algebra.forms import Tidier, replaced
 from derive.derivations.blackboard import Blackboard
 from derive.derivations.objectives.problem.claims import declaration, positive
 from derive.derivations.objectives.problem.spelling import Spelling
 from derive.expr import Apply, DeriveError, Expr, Symbol, latex
 from derive.expr.degree import degree
 from derive.reading import Formula, read_expression
-from derive.reading.setting import Given
 
 _SQUARE = re.compile(r"(?P<whole>[^^]+)(?:\^2|\^\{2\}|²)\s*")
-_SUBSCRIPTED = re.compile(r"(?P<whole>[^_]+)_(?:\w|\{[\w, ]+\})\s*")
 
 
 def squared_symbol(wrt: Any) -> str:
@@ -26,14 +23,14 @@ def squared_symbol(wrt: Any) -> str:
     return found["whole"] if isinstance(wrt, str) and (found := _SQUARE.fullmatch(wrt)) else ""
 
 
-def subscripted_symbol(wrt: Any, given: Given) -> str:
-    """The w of wⱼ, or the W where the givens make that a column of W. It is empty of any other variable."""
-    if not isinstance(wrt, str) or not (found := _SUBSCRIPTED.fullmatch(wrt)):
-        return ""
-    with suppress(DeriveError):
-        if isinstance(part := read_expression(wrt, given).expr, ex.Named):
-            return next((symbol.name for symbol in part.symbols if not symbol.integer), found["whole"])
-    return found["whole"]
+def read_part(text: str, formula: Formula) -> tuple[Symbol, Expr]:
+    """The symbol of which this is an entry, a row or a column, and that part. The uᵢ may be rows by inference only."""
+    part = read_expression(text, (*formula.givens.texts, *formula.givens.assumed)).expr
+    wholes = [symbol for symbol in part.symbols if not symbol.integer]
+    is_subscripted = isinstance(part, ex.Entry) or (isinstance(part, ex.Named) and bool(part.subscripts))
+    if not is_subscripted or len(wholes) != 1 or degree(part, wholes) != 1:
+        raise DeriveError(f"{text} is not a variable, nor an entry, a row or a column of one")
+    return wholes[0], part
 
 
 def by_square(board: Blackboard, formula: Formula, base: Symbol) -> tuple[Formula, Symbol]:
@@ -57,16 +54,37 @@ def by_square(board: Blackboard, formula: Formula, base: Symbol) -> tuple[Formul
 def by_part(board: Blackboard, formula: Formula, part: Expr) -> tuple[Formula, Symbol]:
     """`part` is an entry, a row or a column of the one variable, whose other entries stay as they are."""
     (whole,) = formula.variables
-    if whole not in part.symbols or degree(part, [whole]) != 1:
-        raise DeriveError(f"{latex(part)} is not a variable, nor a part of one")
     letter = _declared(board, formula, "tsu" if part.shape.is_scalar else "uzs", part.shape)
-    alone = _exchanged(formula, whole, letter, lambda node: letter if node is part else node)
-    if whole not in alone.expr.symbols:
-        board.note(f"Write ${letter.name} = {latex(part)}$.")
-        return alone, letter
     moved = whole + Tidier()(gradient_in(ex.primitive(part), whole, letter - part))
+    domain = [ex.substitute(fact, {whole: moved}) for fact in formula.givens.facts if whole in fact.symbols]
+    board.let(*map(latex, domain))
+    formula = replace(formula, givens=formula.givens.with_facts(*domain))
+    own = _own_terms(formula.expr, part, whole)
+    if own is not None and whole not in replaced(own, part, letter).symbols and not formula.constraints:
+        others = "" if own is formula.expr else " The terms that do not hold it are left out."
+        board.note(f"Write ${letter.name} = {latex(part)}$.{others}")
+        return _exchanged(
+            replace(formula, expr=own), whole, letter, lambda node: letter if node is part else node
+        ), letter
     board.note(f"Put ${letter.name}$ in the place of ${latex(part)}$, so that ${whole.name}$ becomes ${latex(moved)}$.")
-    return _exchanged(formula, whole, letter, lambda node: moved if node is whole else node), letter
+    constraints = tuple(ex.substitute(constraint, {whole: moved}) for constraint in formula.constraints)
+    formula = replace(formula, expr=ex.substitute(formula.expr, {whole: moved}), constraints=constraints)
+    return _exchanged(formula, whole, letter, lambda node: node), letter
+
+
+def _own_terms(expr: Expr, part: Expr, whole: Symbol) -> Expr | None:
+    """With term k alone of each sum over k, for the part μₖ. None if such a sum is inside some other operation."""
+    if not any(index in part.symbols for node in ex.walk(expr) for index in node.bound) or whole not in expr.symbols:
+        return expr
+    match expr:
+        case ex.Reduce("sum", index, ex.ONE, upper, body) if index in part.symbols:
+            covers_all = upper in map(ex.size_expr, whole.shape)
+            return _own_terms(body, part, whole) if covers_all else None
+        case ex.Add() | ex.Negate() | ex.Reduce("sum") | ex.Product():
+            parts = {child: _own_terms(child, part, whole) for child in expr.children if isinstance(child, Expr)}
+            is_linear = not isinstance(expr, ex.Product) or sum(whole in factor.symbols for factor in expr.factors) == 1
+            return expr.map(parts.get) if is_linear and None not in parts.values() else None
+    return None
 
 
 def _declared(board: Blackboard, formula: Formula, letters: str, shape: ex.Shape) -> Symbol:

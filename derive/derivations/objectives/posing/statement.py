@@ -11,7 +11,7 @@ from derive.derivations.formats.wording import listed
 from derive.derivations.objectives.posing.customs import customary_facts, with_customary_norms
 from derive.derivations.objectives.posing.formula import Texts, read_objective
 from derive.derivations.objectives.posing.heading import taken_apart
-from derive.derivations.objectives.posing.stand_ins import by_part, by_square, squared_symbol
+from derive.derivations.objectives.posing.stand_ins import by_part, by_square, read_part, squared_symbol
 from derive.derivations.objectives.problem.problem import Problem
 from derive.expr import Claim, DeriveError, Expr, IllFormed, latex
 from derive.reading import Formula, read_givens
@@ -21,13 +21,15 @@ _TITLES = {"gradient": "Gradient with respect to", "hessian": "Hessian with resp
 
 
 def posed(task: str, objective: Any, wrt: Texts, given: Texts, subject_to: Texts = (), *, part: str = "") -> Problem:
-    """If a `part` of the one variable is named, such as wⱼ, only that varies."""
+    """A `part` of a symbol, such as wⱼ, may be named in place of `wrt`. A gradient is then still by the whole."""
     forms, bases = taken_apart(objective), [squared_symbol(text) for text in several(wrt)]
     if any(bases) or part:
         forms = [headed._replace(call="", over="" if part else headed.over) for headed in forms]
     headed = forms[0]
     symbols = [base or text for base, text in zip(bases, several(wrt), strict=True)]
     formula, name = read_objective(task, forms, symbols, given, subject_to)
+    if part:
+        formula = replace(formula, variables=read_part(part, formula)[:1])
     squared = [variable for variable, base in zip(formula.variables, bases, strict=False) if base]
     formula = replace(formula, variables=tuple(dict.fromkeys(formula.variables)))
     is_maximum = task == "minimize" and headed.goal == "max"
@@ -50,7 +52,7 @@ def posed(task: str, objective: Any, wrt: Texts, given: Texts, subject_to: Texts
     for base in squared:
         formula, stand_in = by_square(board, formula, base)
         stand_ins[stand_in] = base**2
-    if part:
+    if part and task != "gradient":
         formula, stand_in = by_part(board, formula, meaning := board.read(part))
         stand_ins[stand_in] = meaning
     variables = listed([f"${latex(stand_ins.get(variable, variable))}$" for variable in formula.variables])

@@ -1,9 +1,11 @@
 """The stationary points of a small polynomial whose coefficients are numbers."""
 
+import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from functools import reduce
+from itertools import batched, product
 from typing import Any, Literal
 
 import sympy
@@ -28,21 +30,27 @@ class StationaryPoint:
 
 def stationary_points(objective: Expr, variables: Sequence[Symbol], tidy: Tidier) -> list[StationaryPoint] | None:
     """All of them, the lowest first. None unless they are few, and square roots suffice to write them."""
-    entries = {variable: _entries(variable) for variable in variables}
-    unknowns = {entry: sympy.Dummy() for each in entries.values() for entry in each}
-    order = degree(objective, variables)
-    if not all(entries.values()) or len(unknowns) > MOST_UNKNOWNS or length(objective) > LONGEST_POLYNOMIAL:
+    heights = [variable.shape.rows if variable.shape.is_column else sympy.oo for variable in variables]
+    count, order = sympy.Add(*heights), degree(objective, variables)
+    if not count.is_Integer or count > MOST_UNKNOWNS or length(objective) > LONGEST_POLYNOMIAL:
         return None
-    if order < 2 or (order - 1) ** len(unknowns) > MOST_SOLUTIONS or (f := _polynomial(objective, unknowns)) is None:
+    if order < 2 or (order - 1) ** int(count) > MOST_SOLUTIONS:
         return None
-    letters = list(unknowns.values())
+    unknowns = {
+        v: sympy.Matrix([sympy.Dummy() for _ in range(rows)]) for v, rows in zip(variables, heights, strict=True)
+    }
+    try:
+        (f,) = _in_entries(ex.primitive(objective), unknowns)
+    except _NotNumeric:
+        return None
+    letters = [letter for column in unknowns.values() for letter in column]
     solutions = _real_solutions([f.diff(letter) for letter in letters], letters)
     if solutions is None:
         return None
 
     def described(solution: Mapping[Any, Any]) -> StationaryPoint:
         hessian = sympy.hessian(f, letters).subs(solution).expand()
-        place = {v: _matrix([[solution[unknowns[entry]]] for entry in entries[v]], tidy) for v in variables}
+        place = {v: _matrix(column.subs(solution).tolist(), tidy) for v, column in unknowns.items()}
         value = tidy(_number(f.subs(solution).expand()))
         return StationaryPoint(place, value, _matrix(hessian.tolist(), tidy), _kind(hessian))
 
@@ -50,34 +58,40 @@ def stationary_points(objective: Expr, variables: Sequence[Symbol], tidy: Tidier
     return [described(solution) for solution in ranked]
 
 
-def _entries(variable: Symbol) -> list[Expr]:
-    """Empty unless it is a scalar or a short column."""
-    rows = variable.shape.rows
-    if not variable.shape.is_column or not rows.is_Integer or rows > MOST_UNKNOWNS:
-        return []
-    return [variable] if rows == 1 else [ex.Entry(variable, ex.as_expr(k + 1), None) for k in range(rows)]
+class _NotNumeric(Exception):
+    """A coefficient or a size is no number."""
 
 
-def _polynomial(node: Expr, unknowns: Mapping[Expr, Any]) -> Any:
-    if node in unknowns:
-        return unknowns[node]
-    if isinstance(node, ex.Number):
-        return sympy.Rational(node.value)
-    parts = [_polynomial(part, unknowns) for part in node.children if isinstance(part, Expr)]
+def _in_entries(node: ex.Node, unknowns: Mapping[Symbol, Any]) -> Any:
+    """As a SymPy matrix of polynomials. A scalar is 1×1."""
+    parts = [_in_entries(part, unknowns) for part in node.children]
     match node:
-        case _ if None in parts:
-            return None
+        case Symbol() if node in unknowns:
+            return unknowns[node]
+        case ex.Number(value):
+            return sympy.Matrix([sympy.Rational(value)])
+        case ex.Basis(size, ex.Number(place)) if size in range(2, MOST_UNKNOWNS + 1) and place in range(1, size + 1):
+            return sympy.eye(size)[:, int(place) - 1]
+        case ex.Block(rows):
+            width = len(rows[0])
+            return sympy.Matrix.vstack(*(sympy.Matrix.hstack(*row) for row in batched(parts, width, strict=True)))
         case ex.Add():
-            return sympy.Add(*parts)
+            return reduce(operator.add, parts)
         case ex.Product():
-            return sympy.Mul(*parts)
+            return reduce(_times, parts)
         case ex.Negate():
             return -parts[0]
-        case ex.Quotient() if parts[1].is_Rational and parts[1]:
-            return parts[0] / parts[1]
-        case ex.Power() if parts[1] in range(MOST_SOLUTIONS + 2):
-            return parts[0] ** parts[1]
-    return None
+        case ex.Transpose():
+            return parts[0].T
+        case ex.Quotient(_, ex.Number(value)) if value:
+            return parts[0] / sympy.Rational(value)
+        case ex.Power(base, ex.Number(power)) if base.shape.is_scalar and power in range(MOST_SOLUTIONS + 2):
+            return sympy.Matrix([parts[0][0] ** int(power)])
+    raise _NotNumeric
+
+
+def _times(left: Any, right: Any) -> Any:
+    return left[0] * right if left.shape == (1, 1) else left * right[0] if right.shape == (1, 1) else left * right
 
 
 def _real_solutions(equations: list[Any], letters: list[Any]) -> list[dict[Any, Any]] | None:
