@@ -56,7 +56,7 @@ def by_part(board: Blackboard, formula: Formula, part: Expr) -> tuple[Formula, S
     (whole,) = formula.variables
     letter = _declared(board, formula, "tsu" if part.shape.is_scalar else "uzs", part.shape)
     moved = whole + Tidier()(gradient_in(ex.primitive(part), whole, letter - part))
-    domain = [ex.substitute(fact, {whole: moved}) for fact in formula.givens.facts if whole in fact.symbols]
+    domain = [_about_part(fact, whole, letter, moved) for fact in formula.givens.facts if whole in fact.symbols]
     board.let(*map(latex, domain))
     formula = replace(formula, givens=formula.givens.with_facts(*domain))
     own = _own_terms(formula.expr, part, whole)
@@ -70,6 +70,14 @@ def by_part(board: Blackboard, formula: Formula, part: Expr) -> tuple[Formula, S
     constraints = tuple(ex.substitute(constraint, {whole: moved}) for constraint in formula.constraints)
     formula = replace(formula, expr=ex.substitute(formula.expr, {whole: moved}), constraints=constraints)
     return _exchanged(formula, whole, letter, lambda node: node), letter
+
+
+def _about_part(fact: ex.Claim, whole: Symbol, letter: Symbol, moved: Expr) -> ex.Claim:
+    """What a given on the whole asks of the part that moves. A sign that every entry has is simply its own."""
+    match fact:
+        case ex.Relation("<" | ">" | "≤" | "≥" as sign, left, right) if left is whole and ex.is_zero(right):
+            return ex.Relation(sign, letter, ex.zero(letter.shape))
+    return ex.substitute(fact, {whole: moved})
 
 
 def _own_terms(expr: Expr, part: Expr, whole: Symbol) -> Expr | None:
