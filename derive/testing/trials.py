@@ -1,6 +1,7 @@
 """Running a function on instances, and deciding which differences rounding cannot explain."""
 
 import math
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -121,7 +122,7 @@ class Judge:
     @property
     def can_judge_extremes(self) -> bool:
         """Single precision, an iterative method and a second function may each lose all their digits there."""
-        return self.epsilon <= np.finfo(float).eps and not self.rtol and isinstance(self.reference, ExactFormula)
+        return self.epsilon <= sys.float_info.epsilon and not self.rtol and isinstance(self.reference, ExactFormula)
 
     def is_grossly_wrong(self, trial: Trial) -> bool:
         """At extreme inputs correct code may overflow, or lose digits in steps that the formula does not have."""
