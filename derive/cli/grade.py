@@ -10,6 +10,7 @@ from derive.cli.files import write_atomically
 from derive.cli.messages import UNDECIDED, UNUSABLE, WRONG, paint, tell
 from derive.cli.options import format_option
 from derive.cli.parallel import map_in_order
+from derive.processes import preload
 
 if TYPE_CHECKING:
     from derive.homework import Assignment, Audit
@@ -21,6 +22,7 @@ _EXIT_STATUSES = {
     **dict.fromkeys(("review", "undecided"), UNDECIDED),
     "unreadable": UNUSABLE,
 }
+_BYTES_OF_A_LARGE_CLASS = 50_000
 _SPREADSHEETS = ("gradebook.csv", "marks.csv")
 _PATH = click.Path(path_type=Path)
 
@@ -73,6 +75,9 @@ def grade(
         raise click.UsageError("--out needs a file of RESPONSES.")
     if out and responses_file and responses_file.resolve() in [(out / name).resolve() for name in _SPREADSHEETS]:
         raise click.UsageError(f"--out would overwrite {responses_file}; rename it, or choose another folder.")
+    if responses_file and responses_file.is_file() and responses_file.stat().st_size > _BYTES_OF_A_LARGE_CLASS:
+        # The workers' imports then run beside this process's own, and beside the check of the keys.
+        preload("derive.homework.classroom")
     from derive.homework import audit, classroom, load_assignment
 
     assignment = load_assignment(assignment_file)

@@ -50,7 +50,8 @@ def _in_whole(tree: Node) -> Iterator[tuple[Slip, Any]]:
     match tree:
         case Expr(shape=shape):
             yield from _in_expansion(tree)
-            yield from [("transpose", tree.T)] * (shape.is_square and not shape.is_scalar)
+            if shape.is_square and not shape.is_scalar:
+                yield "transpose", tree.T
         case ex.Conjunction(parts):
             yield from (("missing-term", part) for part in parts)
         case ex.Relation(sign, left, right):
