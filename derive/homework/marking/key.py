@@ -7,18 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from derive.checking.samples import Samples
-from derive.expr import (
-    Claim,
-    Conjunction,
-    DeriveError,
-    Expr,
-    Givens,
-    Named,
-    Symbol,
-    Unreadable,
-    sizes_in,
-    walk,
-)
+from derive.expr import Claim, Conjunction, DeriveError, Expr, Givens, Named, Symbol, Unreadable, sizes_in, walk
 from derive.homework.assignment import Question
 from derive.homework.marking.operations import OPERATIONS, operation_named
 from derive.homework.marking.working import lines_of

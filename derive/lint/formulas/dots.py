@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from derive.lint.documents.tex import Token, argument, joined, tokens_of
-from derive.lint.formulas.names import is_same, mentions
+from derive.lint.formulas.names import mentions
 from derive.lint.formulas.sides import stand_in
 
 DOTS = re.compile(r"\\[lcvd]?dots[bc]?|\.\.\.|…")
@@ -13,7 +13,6 @@ _ENTRY = re.compile(r"\{?(\\?[a-zA-Z]+)\}?_\{(\w),? ?(\w)\}")
 _FIRST, _LAST = re.compile(r".*_\{?1\}?"), re.compile(r".*_\{?([A-Za-z])\}?")
 _TRANSPOSE = re.compile(r"\^(?:[Tt]|\\top|\\intercal|\\mathrm\{T\}|\{[^{}]*(?:\{T\})?[^{}]*\})|'")
 _NUMBER_OR_COMPONENT = re.compile(r"-?\d+|[a-z]_\{?\w\}?")
-_INDICES = re.compile(r"_(?:\w|\{[\w, ]+\})|\^\{\(\w\)\}")
 _OUTER_BRACKETS = re.compile(r"^(?:\\left)?[(\[]|(?:\\right)?[)\]][^)\]]*$")
 
 
@@ -72,51 +71,6 @@ def with_stand_ins(text: str) -> tuple[str, dict[str, Outline]]:
         outlines[product] = Outline("the matrix with dots" if "…" in sizes else "the matrix written out", *sizes)
         text = text[: tokens[first].start] + product + text[tokens[stop - 1].end :]
     return text, outlines
-
-
-def dots_as_sums(text: str) -> str:
-    """Each matrix whose entries follow their indices from 1, as a sum over those indices."""
-    tokens = tokens_of(text)
-    for rows, first, stop in reversed(list(_grids(tokens))):
-        if rows and DOTS.search(str(rows)) and (written := _as_sum(rows, text)):
-            text = f"{text[: tokens[first].start]}({written}){text[tokens[stop - 1].end :]}"
-    return text
-
-
-def _as_sum(rows: Sequence[Sequence[str]], text: str) -> str | None:
-    indices = [letter for letter in "ijlrs" if not re.search(rf"(?<![\\A-Za-z]){letter}(?![A-Za-z])", text)][:2]
-    lines = [rows, [*zip(*rows, strict=False)]]
-    axes = [axis for axis in (0, 1) if len(lines[axis]) > 1]
-    if len(indices) < 2 or any(len(row) != len(rows[0]) for row in rows):
-        return None
-    if not all(len(lines[axis]) > 2 and _is_gap(lines[axis][-2]) for axis in axes):
-        return None
-    last, ends = rows[-1][-1], {}
-    for axis in axes:
-        start = rows[0][-1] if axis == 0 else rows[-1][0]
-        letters = [end for end in re.findall("[A-Za-z]", last) if is_same(_indexed(last, end, "1"), start)]
-        if not letters:
-            return None
-        ends[axis] = letters[0]
-    for row, cells in enumerate(rows):
-        for col, cell in enumerate(cells):
-            numbered = last
-            for axis, end in ends.items():
-                position = (row, col)[axis] + 1
-                numbered = _indexed(numbered, end, str(position)) if position < len(lines[axis]) else numbered
-            if not _is_gap([cell]) and not is_same(numbered, cell):
-                return None
-    body = f"({last})"
-    for axis, end in ends.items():
-        body, unit = _indexed(body, end, indices[axis]), f"(I_{end} e_{indices[axis]})"
-        body = rf"\sum_{{{indices[axis]}=1}}^{end} " + (f"{unit} {body}" if axis == 0 else f"{body} {unit}^T")
-        body = f"({body})"
-    return body if ends else None
-
-
-def _indexed(cell: str, letter: str, index: str) -> str:
-    """The cell with another index in place of this letter, in its subscripts."""
-    return _INDICES.sub(lambda found: found[0].replace(letter, index), cell)
 
 
 class Layout(NamedTuple):

@@ -10,19 +10,14 @@ _NO_CONSTANT = r"(?<![I01])(?<![I01]\})(?<![I01]\}\})"
 _PARTIAL_ABOVE = r"\\[dt]?frac ?\{ ?\\partial\b(?:[^{}]|\{[^{}]*\})*\} ?\{"
 
 _RESPELLINGS = {
-    "the old bold": (r"\{\\bf ?(\\?[A-Za-z])\}", r"\\mathbf{\1}"),
     "a matrix in blackboard bold": (r"\\mathbb(?= ?\{[^RNZCQEPSIVF1]| [XYW])", r"\\mathbf"),
-    "the old calligraphy": (r"\\cal ([A-Z])", r"\\mathcal{\1}"),
-    "an upright transpose": (rf"\^\{{{_UPRIGHT} ?(?:T|\{{T\}})\}}|\^{_UPRIGHT} ?\{{T\}}", "^T "),
     "an upright expectation": (rf"{_UPRIGHT} ?\{{E\}}", r"\\mathbb{E}"),
     "E before a square bracket": (rf"(?:\\mathbf\{{E\}}|{_WORD_START}(?<![_^])E){_BEFORE_BRACKET}", r"\\mathbb{E}"),
-    "a trace that runs into its matrix": (rf"{_WORD_START}tr(?=[A-Z])", r"\\operatorname{tr} "),
     "an abbreviation in italics": (rf"{_WORD_START}({_ABBREVIATIONS})(?![A-Z])", r"\\mathrm{\1}"),
     "a word as a label": (r"([_^])\{([A-Z]{3,}|(?![ijkl]+\})[a-z]{3,}|LS|ML)\}", r"\1{\\mathrm{\2}}"),
     "a shape as a subscript": (rf"{_NO_CONSTANT}(?<=[A-Za-z}}])_ ?\{{[^{{}},]*\\times[^{{}},]*\}}", ""),
     "two sizes side by side": (r"(?<![\d.])([01]\}?)_\{([a-z])([a-z])\}", r"\1_{\2 \\times \3}"),
     "a block of an inverse": (r"((?:[A-Z]|Sigma|Lambda|Omega)\}?)\^\{([12][12])\}", r"\1^{(\2)}"),
-    "two stars as a label": (r"_\{\*\*\}", r"_{\\mathrm{stars}}"),
     "a semicolon between arguments": (r"(\([^();\[\]]*);(?=[^()]*\))", r"\1,"),
     "a denominator that lacks its ∂": (rf"({_PARTIAL_ABOVE})(?!.{{0,2}}\\partial|d|\\mathrm\{{d)", r"\1\\partial "),
 }
@@ -30,7 +25,7 @@ _RESPELLINGS = {
 
 def respelled(text: str) -> str:
     r"""
-    >>> print(respelled(r"RSS + {\bf X}_{n \times p}"))
+    >>> print(respelled(r"RSS + \mathbb{X}_{n \times p}"))
     \mathrm{RSS} + \mathbf{X}
     """
     for pattern, replacement in _RESPELLINGS.values():

@@ -5,22 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from derive.lint.following.knowledge import Fact, Knowledge
 from derive.lint.formulas.dots import shown_shapes
-from derive.lint.formulas.names import (
-    Mention,
-    has_derivative,
-    head_of,
-    keys_of,
-    mentions,
-    rewritten,
-)
+from derive.lint.formulas.names import Mention, has_derivative, head_of, keys_of, mentions, rewritten
 from derive.lint.formulas.sides import indexed
-from derive.lint.judging.idioms import MOMENT, spelled_out
+from derive.lint.judging.idioms import spelled_out
 from derive.lint.judging.trials import Trial
 from derive.reading import Undefined
 from derive.reading.text import syntax as sy
 
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "J", "L", "k", r"\phi", r"\psi", r"\ell", r"\kappa", r"\Gamma")
-_MOMENT_OF = re.compile(rf"{MOMENT.pattern}([^()\[\],]+?)(?:\\right)?[)\],]")
+_MOMENT_OF = re.compile(r"(?:\{E\}|Var\}?|Cov\}?) ?(?:\\left)?[(\[]([^()\[\],]+?)(?:\\right)?[)\],]")
 _ABBREVIATION = re.compile("[A-Z]{2,}|const")
 _BARRED = re.compile(r"\\bar\{.*\}")
 _FROM_ONE = re.compile(r"\\sum_\{(\w) ?= ?1\}\^\{?(\w)\b")

@@ -8,8 +8,8 @@ from derive.expr.plain import plain
 from derive.lint.following import cues, learning, observing
 from derive.lint.following.knowledge import Knowledge
 from derive.lint.following.links import Link
-from derive.lint.formulas.dots import DOTS, dots_as_sums
-from derive.lint.formulas.names import ARG_OPTIMUM, Head, head_of, is_number, is_same, keys_of, mentions, rewritten
+from derive.lint.formulas.dots import DOTS
+from derive.lint.formulas.names import ARG_OPTIMUM, Head, head_of, is_number, is_same, keys_of, mentions
 from derive.lint.formulas.sides import STAND_IN
 from derive.lint.judging import claims, shapes
 from derive.lint.judging.conventions import trial_of
@@ -25,10 +25,8 @@ _ENTRIES = re.compile(
 )
 """As in A = (aᵢⱼ)."""
 _SPREADS = (r"\sigma", "s", "S", "R", r"\tau")
-_ORDINALS = ("first", "second", "third")
 _ERROR_FUNCTION_ARGUMENT = re.compile(r"w|theta|\{m\}")
 _NEXT_ITERATE = re.compile(r"[_(](?:[tkn][+-]1|new)")
-_NUMBERED_POINT = re.compile(r"[xz]_\w")
 
 
 def definition(link: Link, known: Knowledge) -> Outcome | None:
@@ -123,9 +121,8 @@ def _confirmed(link: Link, head: Head, known: Knowledge) -> Outcome | None:
 def _define(link: Link, head: Head, subject: str, bodies: Sequence[str], known: Knowledge) -> None:
     """The first side that can be read is the definition. Shapes that do not fit it were about an earlier use."""
     parameters = [key for parameter in head.parameters for key in keys_of(parameter)]
-    for written in bodies[:4]:
-        body = dots_as_sums(written)
-        if body != written and any(m.letter.lower() == head.letter.lower() for m in mentions(body)):
+    for body in bodies[:4]:
+        if DOTS.search(body) and any(m.letter.lower() == head.letter.lower() for m in mentions(body)):
             continue
         if (STAND_IN in body and parameters) or known.depends_on(body, head.key) or ARG_OPTIMUM.search(body):
             continue
@@ -136,20 +133,9 @@ def _define(link: Link, head: Head, subject: str, bodies: Sequence[str], known: 
         for fact in trial.facts:
             if fact not in fitting.facts and known.shapes.get(fact.subject) is fact:
                 del known.shapes[fact.subject]
-        learning.define(known, head, *_with_plain_parameters(head, subject, counted_from_one(body)), link.line)
+        learning.define(known, head, subject, counted_from_one(body), link.line)
         observing.factors(known, body, link.place)
         if known.definitions[head.key] in trial_of(f"{subject} = 0", known).dropped:
             known.shapes.pop(head.key, None)
         return
     learning.leave_undefined(known, head, subject, bodies[0], link.line)
-
-
-def _with_plain_parameters(head: Head, subject: str, body: str) -> tuple[str, str]:
-    """In k(x₁, x₂) = x₁ᵀx₂ the subscripts only tell the parameters apart."""
-    renamed = {
-        mention.key: rf"{mention.spelling.rpartition('_')[0]}^{{\mathrm{{{ordinal}}}}}"
-        for parameter, ordinal in zip(head.parameters, _ORDINALS, strict=False)
-        for mention in mentions(parameter)[:1]
-        if _NUMBERED_POINT.fullmatch(mention.key) and head.letter in ("k", "K", r"\kappa")
-    }
-    return rewritten(subject, lambda m: renamed.get(m.key)), rewritten(body, lambda m: renamed.get(m.key))

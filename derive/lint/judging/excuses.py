@@ -89,7 +89,7 @@ def _may_be_square(trial: Trial, clash: Clash) -> bool:
     if name is None or name.key in (*DATA_MATRICES, *matrices_in_gram_inverses(trial.claim)):
         return False
     return not any(
-        one.key == other.key == name.key and one.is_transposed != other.is_transposed
+        one.key == other.key and one.letter == name.letter and one.is_transposed != other.is_transposed
         for one, other in pairwise(mentions(trial.claim))
         if not _APART.search(trial.claim, one.span.stop, other.span.start)
     )
@@ -127,7 +127,8 @@ def _loose_notation(trial: Trial, clash: Clash) -> str:
         return "a single letter or number may stand for any shape" if is_bare and "scalar" in kinds else ""
     if "determinant" in problem and "det" not in trial.claim:
         return "the bars may be a norm, or the letter may stand for a square matrix here"
-    if "power" in problem and ("matrix" not in kinds or head_of(clash.first)):
+    is_lone_name = (name := head_of(clash.first)) and [m.letter for m in mentions(trial.claim)].count(name.letter) == 1
+    if "power" in problem and ("matrix" not in kinds or is_lone_name):
         return "the exponent may be a label, or act on each entry"
     return _OTHER_MEANING if clash.second else ""
 

@@ -1,40 +1,21 @@
-"""Shorthand that a reader of notes expands: (f + g)(x), ∂L(ŵ)/∂w, E[y | X], and sums that count from 0."""
+"""Shorthand that a reader of notes expands: (f + g)(x), ∂L(ŵ)/∂w, and sums that count from 0."""
 
 import re
 from itertools import pairwise
 
 from derive.lint.following.knowledge import Knowledge
-from derive.lint.formulas.dots import dots_as_sums
-from derive.lint.formulas.names import (
-    mentions,
-    nodes_of,
-    rewritten,
-    varied,
-)
+from derive.lint.formulas.names import mentions, nodes_of, rewritten, varied
 from derive.reading.text import syntax as sy
 
-MOMENT = re.compile(r"(?:\{E\}|Var\}?|Cov\}?) ?(?:\\left)?[(\[]")
 _FROM_ZERO = re.compile(r"\\sum ?_\{(\w) ?= ?0\} ?\^(?:\{([^{}]+)\}|(\w))")
-_CONDITIONING = re.compile(
-    r"(?:(?<![\\|])\||\\mid\b|\\vert\b) ?((?:\\\w+\{[Xx]\}|[Xx])(?:_\w|_\{\w\})?) ?(?=(?:\\right)?[)\]])"
-)
 _SUBSCRIPT = re.compile(r"_\{\w+\}")
 _OTHER_COUNTING = re.compile(r"\\sum|_\{?\d")
-_GRADIENT_OF_SCALARS = re.compile(r"\\nabla ?([a-zA-Z]) ?\(((?:[a-z], ?)+[a-z])\)")
 
 
 def spelled_out(claim: str, known: Knowledge) -> str:
     if "E" not in known.definitions and "E" not in known.shapes:
         claim = rewritten(claim, lambda m: r"\mathbb{E}" if m.key == "E" and m.brackets else None)
-    claim = counted_from_one(_unconditional(_pointwise(claim, known)))
-    return _with_partials(_at_their_points(dots_as_sums(claim)), known)
-
-
-def _unconditional(claim: str) -> str:
-    """Where each moment is taken given X, X is simply not random."""
-    conditions = [condition.strip() for condition in _CONDITIONING.findall(claim)]
-    is_uniform = len(set(conditions)) == 1 and len(conditions) == len(MOMENT.findall(claim))
-    return _CONDITIONING.sub("", claim) if is_uniform else claim
+    return _at_their_points(counted_from_one(_pointwise(claim, known)))
 
 
 def counted_from_one(claim: str) -> str:
@@ -58,15 +39,6 @@ def _at_their_points(claim: str) -> str:
                 general = rewritten(side, lambda m: variable.spelling if m.key in points else None)  # noqa: B023
                 return rf"\left. {general} \right|_{{{variable.spelling} = {point.spelling}}}" + claim[len(side) :]
     return claim
-
-
-def _with_partials(claim: str, known: Knowledge) -> str:
-    """∇f(x, y) lists the derivatives by the scalars x and y."""
-    call = _GRADIENT_OF_SCALARS.match(claim)
-    if call is None or call[1] not in known.definitions:
-        return claim
-    partials = (rf"\frac{{\partial {call[1]}({call[2]})}}{{\partial {name}}}" for name in call[2].split(","))
-    return r"\begin{pmatrix}" + r" \\ ".join(partials) + r"\end{pmatrix}" + claim[call.end() :]
 
 
 def _pointwise(claim: str, known: Knowledge) -> str:
