@@ -77,7 +77,7 @@ def _on_fault(source: Source, fault: Guessed) -> Verdict:
     for rival, _ in rival_readings(source.claim, source.given, fault):
         if held := _holding(rival, source):
             return held
-    if isinstance(fault, Misfit) and (name := loosely_read(fault, source.given)):
+    if isinstance(fault, Misfit) and (name := loosely_read(fault, source.claim, source.given)):
         message = f"the shapes do not fit as {name} was read; declare it ({fault.diagnostic.message})"
         return Verdict("undecided", source, fault=replace(fault.diagnostic, message=message))
     raise fault

@@ -79,17 +79,18 @@ def _held_constant(side: Expr, other: Expr) -> Iterator[tuple[Symbol, Symbol]]:
                 yield from ((symbol, node.variable) for symbol in inside if symbol is not node.variable)
 
 
-def loosely_read(fault: Misfit, given: Sequence[str]) -> str | None:
-    """An undeclared name at the place of the fault, written in a way that books use for many things."""
-    text, span = fault.diagnostic.text, fault.diagnostic.span
-    if not fault.undeclared:
-        return None
+def loosely_read(fault: Misfit, claim: str, given: Sequence[str]) -> str | None:
+    """An undeclared name at the place of the fault, written in a way that books use for many things.
+
+    A fault in a definition may come from any place where the claim uses its letters.
+    """
     guessed = {re.split(r"[_^']", key.removeprefix(BOLD))[0] for key in fault.undeclared}
-    tree = parsed([text], given)[1][0].tree
-    for part, end in _loose_parts(usage_in([tree])):
-        base = sy.unscripted(part)[0]
-        if isinstance(base, Name) and base.key in guessed and part.start < span.stop and span.start < end:
-            return text[part.start : part.end]
+    places = {claim: range(len(claim)), fault.diagnostic.text: fault.diagnostic.span} if guessed else {}
+    for text, span in places.items():
+        for part, end in _loose_parts(usage_in([parsed([text], given)[1][0].tree])):
+            base = sy.unscripted(part)[0]
+            if isinstance(base, Name) and base.key in guessed and part.start < span.stop and span.start < end:
+                return text[part.start : part.end]
     return None
 
 

@@ -1,5 +1,6 @@
 """Givens that restrict values: relations, words and sets."""
 
+import re
 from collections.abc import Sequence
 
 from derive.expr import (
@@ -27,6 +28,8 @@ def state(at: Context, node: Syntax, ranges: Sequence[Syntax], is_declaration: b
     """Add what a given says. With a free index, it says that for each value of the index."""
     if isinstance(node, sy.Chain) and node.signs == ("", "∼"):
         return moments.take_distribution(at, node.items[0], node.items[1], letters)
+    if _is_any_number(node):
+        return None
     if moments.take_words(at, node, is_declaration, letters):
         return None
     indices = _free_indices(at, node, ranges, letters)
@@ -38,6 +41,11 @@ def state(at: Context, node: Syntax, ranges: Sequence[Syntax], is_declaration: b
             continue
         at.scope.facts.append(_for_each(inside, claim, list(indices.values()), ranges, node))
     return None
+
+
+def _is_any_number(node: Syntax) -> bool:
+    """−∞ < x < ∞ restricts nothing."""
+    return isinstance(node, sy.Chain) and bool(re.fullmatch(r"-∞<\\?\w+<\+?∞", sy.flat(node)))
 
 
 def _free_indices(at: Context, node: Syntax, ranges: Sequence[Syntax], letters: frozenset[str]) -> dict[str, Symbol]:

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.expr import Named
+from derive.reading.meaning.claims.clauses import Clause
 from derive.reading.meaning.claims.declarations import name_of
+from derive.reading.meaning.claims.defining import define
 from derive.reading.meaning.formulas import derivatives
 from derive.reading.meaning.formulas.reaching import open_indices
 from derive.reading.meaning.guessing.chance import MOMENTS, bases
@@ -24,15 +26,11 @@ def without_definitions(at: Context, chains: Sequence[Syntax]) -> Iterator[Synta
     names = [name.key for chain in chains if len(chain.parts) == 2 and (name := _opening_name(chain))]
     is_claimed = len(set(names)) < len(chains)
     for chain in chains:
-        if (
-            is_claimed
-            and isinstance(chain, sy.Chain)
-            and len(chain.items) == 2
-            and is_label(at, chain)
-            and (named := _named(at, chain))
-        ):
+        if not (is_claimed and isinstance(chain, sy.Chain) and len(chain.items) == 2 and is_label(at, chain)):
+            yield chain
+        elif named := _named(at, chain):
             at.scope.assumed.append(named)
-        else:
+        elif chain is chains[-1] or not define(at, Clause(at.source, chain), (), explicit=False):
             yield chain
 
 
@@ -79,6 +77,8 @@ def is_label(at: Context, chain: sy.Chain) -> bool:
     if parts[1:] and sy.flat(parts[0]) in (r"\delta", *"d" * bool(at.usage().differentials)):
         parts = parts[1:] if isinstance(sy.unscripted(parts[1])[0], Name) or sy.flat(parts[0]) == "d" else parts
     parts[:1] = [sy.without_power(part, "2", "-1") for part in parts[:1]]
+    if len(parts) == 1 and isinstance(parts[0], sy.Fenced) and parts[0].fence == "(" and parts[0] is not opening:
+        parts = [parts[0].body]
     name = name_of(parts[0]) if parts else None
     if chain.signs[1] not in ("=", ":=") or name is None or at.key(name) or name.key in _CONSTANTS:
         return False

@@ -1,5 +1,6 @@
 """Givens about random symbols: distributions, means, covariances and independence."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from derive.expr import (
     Noise,
     Relation,
     Shape,
+    Structure,
     Symbol,
     identity,
     integer_symbol,
@@ -23,12 +25,13 @@ from derive.expr import (
 from derive.reading.meaning.claims.declarations import indices_of, name_of
 from derive.reading.meaning.claims.relations import described
 from derive.reading.meaning.claims.words import KINDS
-from derive.reading.meaning.names.symbols import looked_up
+from derive.reading.meaning.names.symbols import inferred, known, looked_up
 from derive.reading.meaning.state.context import Context
 from derive.reading.meaning.state.fitting import Piece, alike, filled, piece, scalar
 from derive.reading.text import syntax as sy
-from derive.reading.text.syntax import Syntax
+from derive.reading.text.syntax import Name, Syntax
 
+_IID = re.compile(r"i\.?i\.?d", re.IGNORECASE)
 _LAWS: tuple[list[str], ...] = ([r"\mathcal{N}"], ["N"], ["Normal"], ["normal"], [])
 """With no name, ε ∼ (0, Σ) gives the moments alone."""
 
@@ -48,10 +51,37 @@ def turn_of(node: Syntax) -> int:
 
 
 def require_complete(at: Context) -> None:
-    """Independent entries can be stated only by a diagonal covariance."""
+    """Independent entries need a diagonal covariance, and identical symbols the same moments."""
+    _share_moments(at)
     for symbol, noise in at.scope.noises.items():
         if noise.independent and noise.covariance is None:
             raise at.refusal(f"give the variance of each entry of {symbol.name}", at.source.tree)
+        if noise.independent and isinstance(noise.covariance, Symbol):
+            at.scope.facts.append(Structure("diagonal", noise.covariance))
+
+
+def _share_moments(at: Context) -> None:
+    """What is i.i.d. has one mean and one variance, which get names where no given states them."""
+    noises = [_noise_of(at, symbol) for symbol in at.scope.identical]
+    groups = [[noise] for noise in noises if noise.independent] + [[noise for noise in noises if not noise.independent]]
+    for group in filter(None, groups):
+        symbol, place = at.solved(group[0].symbol), at.source.tree
+        assert isinstance(symbol, Symbol)
+        mean = next((noise.mean for noise in group if noise.mean), None)
+        covariance = next((noise.covariance for noise in group if noise.covariance), None)
+        if not (mean and covariance) and not (group[0].independent or symbol.shape.is_scalar):
+            raise at.refusal(f"give the mean and the covariance of {symbol.name}", place)
+        mean = mean or filled(_moment_named(at, r"\mu", symbol), symbol.shape)
+        if covariance is None:
+            variance = _moment_named(at, r"\sigma", symbol) ** 2
+            covariance = variance if symbol.shape.is_scalar else variance * identity(symbol.shape.rows)
+        for noise in group:
+            _add_moments(at, noise.symbol, place, mean=mean, covariance=covariance)
+
+
+def _moment_named(at: Context, letter: str, symbol: Symbol) -> Expr:
+    name = Name(0, 0, f"{letter}_{symbol.name}", f"{letter}_{{{symbol.name}}}")
+    return known(at, name) or inferred(at, name, "scalar")
 
 
 def take_words(at: Context, node: Syntax, is_declaration: bool, letters: frozenset[str]) -> bool:
@@ -68,6 +98,8 @@ def take_words(at: Context, node: Syntax, is_declaration: bool, letters: frozens
             at.scope.random.append(symbol)
             continue
         at.scope.has_independence = True
+        if any(_IID.search(at.text_of(word)) for word in words):
+            at.scope.identical.append(symbol)
         is_of_entries = indices_of(each, letters) is not None or _noise_of(at, symbol).independent
         _add_moments(at, symbol, node, independent=is_of_entries)
     return True

@@ -17,6 +17,7 @@ from derive.expr import (
     Power,
     Quotient,
     Shape,
+    number_in,
     ones,
 )
 from derive.reading import limits
@@ -161,7 +162,11 @@ def _command(node: sy.Command, at: Context) -> Expr:
         case "binom":
             return Binomial(*(scalar(at, part, "each entry of a binomial coefficient") for part in parts))
         case "root":
-            return Power(scalar(at, parts[1], "the base of this root"), 1 / scalar(at, parts[0], "an exponent"))
+            base, order = scalar(at, parts[1], "the base of this root"), scalar(at, parts[0], "an exponent")
+            if (number_in(order) or 0) % 2 != 1:
+                return Power(base, 1 / order)
+            # An odd root is real for every base.
+            return Apply("sign", base) * Power(Apply("abs", base), 1 / order)
     return applied(at, "sqrt", parts, node)
 
 

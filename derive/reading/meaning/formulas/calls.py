@@ -1,5 +1,6 @@
 """Functions and their arguments. Only the givens tell f(x + y), a call, from a(x + y), a product."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -27,6 +28,8 @@ from derive.reading.text import syntax as sy
 from derive.reading.text.syntax import Name, Script, Syntax
 
 """The value of an operator and what it acts on, and the place of the next factor."""
+
+_DOTTED = re.compile(r"\\(dd?)ot\{(.*)\}")
 
 
 def reach(at: Context, term: sy.Term, place: int) -> Reach | None:
@@ -98,8 +101,9 @@ def function_of(at: Context, head: Syntax) -> tuple[Function, tuple[Script, ...]
         family = families.family_of(at, name, 1)
         if isinstance(family, Definition) and family.parameters and left and left[0].sign in SUBSCRIPTS:
             return _bound(at, family, (index(at, left[0].argument),)), left[1:]
-    if base.key.startswith(r"\dot{") and (moving := at.scope.functions.get(base.key[5:-1])):
-        return _bound(at, moving, ()), (Script("'", sy.Mark(base.start, base.end, "'"), base.end), *scripts)
+    if (dotted := _DOTTED.fullmatch(base.key)) and (moving := at.scope.functions.get(dotted[2])):
+        prime = Script("'", sy.Mark(base.start, base.end, "'"), base.end)
+        return _bound(at, moving, ()), (*[prime] * len(dotted[1]), *scripts)
     if base.key == r"\sigma" and at.key(base) is None and all(script.sign == "'" for script in scripts):
         return (lambda arguments, place: applied(at, "sigmoid", arguments, place)), scripts
     return None

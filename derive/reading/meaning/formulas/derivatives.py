@@ -197,6 +197,9 @@ def _without_variable(at: Context, term: sy.Term, place: int, order: int) -> Rea
     """∇f(v) is the gradient of f at v. Otherwise the variable is the only usual one, or the only array."""
     head, brackets = term.items[place], brackets_after(term, place + 1)
     found = calls.function_of(at, term.items[place + 1])
+    inner = sy.factors_of(brackets.parts[0]) if found and brackets else ()
+    if inner[1:] and calls.function_of(at, inner[0]) and at.falls_back("∇ takes a whole composition"):
+        found = None
     if found and brackets and all(map(is_transposition, found[1])):
         fenced, after = sy.unscripted(brackets)
         whole, arguments = stretch(head, fenced), [piece(at, part) for part in sy.listed(fenced.parts[0])]
@@ -208,7 +211,7 @@ def _without_variable(at: Context, term: sy.Term, place: int, order: int) -> Rea
     body = at.solved(at.read(operand))
     arrays = [symbol for symbol in body.symbols if not symbol.shape.is_scalar]
     arrays = [symbol for symbol in arrays if python_name(symbol.name) in _USUAL_VARIABLES] or arrays
-    variables = body.arguments if isinstance(body, Named) and body.arguments else arrays
+    variables = body.arguments if isinstance(body, Named) and body.arguments and (found or not brackets) else arrays
     whole = stretch(head, term.items[stop - 1])
     if len(variables) != 1 or not isinstance(variables[0], Symbol):
         raise at.refusal(r"say by which variable this is differentiated, as in \nabla_w", whole)

@@ -47,12 +47,10 @@ def progression(at: Context, node: sy.Series) -> Progression | None:
 
 
 def _with_indices_apart(node: Syntax) -> Syntax:
-    """The subscripts of aᵢ₁ and aᵢₙ are each two indices, and no name."""
+    """The subscript of aᵢ₁ is two indices, and no name."""
     node = sy.with_parts(node, [_with_indices_apart(part) for part in node.parts])
     if isinstance(node, sy.Scripted) and sy.flat(node.base) in ("i", "j") and node.scripts[0].sign == "digits":
         return sy.Term(node.start, node.end, node.parts, ("",) * len(node.parts))
-    if isinstance(node, Name) and node.key == "in":
-        return sy.Term(node.start, node.end, tuple(Name(node.start, node.end, key, key) for key in "in"), ("", ""))
     return node
 
 

@@ -75,8 +75,11 @@ def regrouped(at: Context, node: sy.Sum) -> sy.Sum:
             assert isinstance(term, sy.Term)
             last = _last_term(at, term, [head for head in heads if head >= first], items, place)
             if last > place:
-                terms = (term.cut(first + 1), *items[place + 1 : last + 1])
-                body = sy.Sum(terms[0].start, terms[-1].end, terms, ("", *signs[place + 1 : last + 1]))
+                opening, sign = term.cut(first + 1), ""
+                if isinstance(opening, sy.Sum) and len(opening.items) == 1:
+                    opening, sign = opening.items[0], opening.signs[0]
+                terms = (opening, *items[place + 1 : last + 1])
+                body = sy.Sum(terms[0].start, terms[-1].end, terms, (sign, *signs[place + 1 : last + 1]))
                 factors = (*term.items[: first + 1], body)
                 items[place : last + 1] = [sy.Term(term.start, body.end, factors, (*term.signs[: first + 1], ""))]
                 del signs[place + 1 : last + 1]

@@ -1,6 +1,6 @@
 """Habits of an author that only the whole text shows. Each is rewritten in the usual notation before it is read.
 
-They are a raised l for a layer, a raised k for a step, a star for a transpose, and nCk for a binomial coefficient.
+Among them are a raised l for a layer, a raised k for a step, a star for a transpose, and nCk.
 """
 
 import re
@@ -16,7 +16,7 @@ from derive.reading.text.syntax import Name, Script, Syntax
 
 MAY_HAVE_HABITS = re.compile(
     r"\^(?<!=\d\}\^)(?<!R\}\^)(?<!R\^)(?:[\s{(\[]|\\left)*(?:[lLktijn](?![a-z])|\\ell|\*|\\ast|\\star)"
-    r"|\^\{[(\[]\d|[ˡᴸᵏⁱ]|[\dnNm]C[\dkr]"
+    r"|\^\{[(\[]\d|_\{in\}|[ˡᴸᵏⁱ]|[\dnNm]C[\dkr]"
 )
 """A quick look at the text, which passes over the n of ℝⁿ and of a sum's limit."""
 _COUNTER = re.compile(r"(\\ell|[lLktijn])(?:[+-]\d)?|[(\[](\\ell|[lL])(?:[+-]\d)?[)\]]")
@@ -36,9 +36,13 @@ class Habits(NamedTuple):
     """The names, and "(" for brackets, whose star is a transpose."""
     has_binomials: bool = False
     has_numbered_layers: bool = False
+    has_index_pair: bool = False
+    """Whether the subscript "in" is an i and an n."""
 
     def applied(self, node: Syntax) -> Syntax:
         node = sy.with_parts(node, [self.applied(part) for part in node.parts])
+        if self.has_index_pair and isinstance(node, Name) and node.key == "in":
+            return sy.Term(node.start, node.end, tuple(Name(node.start, node.end, key, key) for key in "in"), ("", ""))
         if isinstance(node, sy.Scripted):
             return self._with_usual_scripts(node)
         return _with_binomials(node) if self.has_binomials and isinstance(node, sy.Term) else node
@@ -75,6 +79,7 @@ def habits_in(claims: Sequence[Syntax], givens: Sequence[Syntax]) -> Habits:
         all("C" not in sy.keys_in(node) for node in givens)
         and any(isinstance(node, sy.Term) and _with_binomials(node) is not node for node in nodes),
         any(map(_numbered_layer, nodes)),
+        {"in", "i"} <= {node.key for node in nodes if isinstance(node, Name)},
     )
 
 

@@ -123,7 +123,7 @@ def _in_new_array(
     is_vector |= counter.sign == "^" and has_subscript(left)
     is_sample = letter_in(name.key) in "XYZ" or name.key in usage.random
     is_observation = name.key == "X" or (is_sample and name.bold and name.key not in usage.bare)
-    may_be_row = has_letter and count == 1 and (is_small or is_observation)
+    may_be_row = (has_letter or name.key in usage.indexed_arrays) and count == 1 and (is_small or is_observation)
     if may_be_row and (is_vector or at.guesses_otherwise(f"each {name.key} is a vector")):
         declare_rows(at, name, None, None)
         return picked_member(at, name, scripts)

@@ -116,14 +116,19 @@ def _root(square: Expr) -> Expr:
 def _parameter(at: Context, name: Name, argument: Piece) -> Symbol:
     """The declared symbol where there is one, since other definitions in the body may use it."""
     declared = declared_parameter(at, name)
-    is_guess = key_of(name) in at.scope.inferred and at.shape(argument.expr).is_scalar
-    if declared is not None and not declared.shape.is_scalar and not is_guess:
+    if declared is not None and not declared.shape.is_scalar and not _is_an_entry(at, name, argument.expr):
         if not at.scope.sizes.unify_shapes(declared.shape, argument.expr.shape):
             raise needs(at, argument, f"it stands for {name.spelling}, which is {at.shape(declared)}")
     shape = at.shape(argument.expr)
     if isinstance(declared, Symbol) and at.shape(declared) == shape:
         return at.scope.sizes.solved(declared)
     return Symbol(name.spelling, shape, False)
+
+
+def _is_an_entry(at: Context, parameter: Name, argument: Expr) -> bool:
+    """Whether a function of a scalar x is used on one entry of the vector x, or beside an x that is only guessed."""
+    is_own = isinstance(argument, Entry) and at.solved(argument.arg) is declared_parameter(at, parameter)
+    return at.shape(argument).is_scalar and (is_own or key_of(parameter) in at.scope.inferred)
 
 
 def _substituted(at: Context, body: Expr, values: dict[Symbol, Expr], place: Syntax) -> Expr:

@@ -66,7 +66,8 @@ class Context:
         own, twin = key_of(name), twin_of(name)
         if self.scope.has(own):
             return own
-        if not self.scope.has(twin):
+        # No definition is of itself, so the m of m = wᵀ𝐦 is another name.
+        if not self.scope.has(twin) or (self.defining and key_of(self.defining[-1].name) == twin):
             return None
         return None if self.falls_back(f"weight of {name.key}", 2) and self._may_differ(name) else twin
 

@@ -69,6 +69,8 @@ class Scope:
     noises: dict[Symbol, Noise] = field(default_factory=dict)
     random: list[Symbol] = field(default_factory=list)
     """The symbols that are called random, with no word of their distribution."""
+    identical: list[Symbol] = field(default_factory=list)
+    """The symbols that are called i.i.d., or whose entries are."""
     has_independence: bool = False
     """Whether any given says "independent"."""
     has_moments: bool = False
