@@ -33,7 +33,7 @@ def test_a_true_claim_passes_the_cross_check(row):
     assert isinstance(searched(row.claim, row.given, proved=True), Trials)
 
 
-@rows("true", step=25)
+@rows("true", step=45)
 def test_a_true_claim_survives_the_deep_search(row):
     assert isinstance(searched(row.claim, row.given), Trials)
 

@@ -57,7 +57,10 @@ def _mean(body: Expr, randoms: list[Symbol], scope: Scope, constants: dict[Expec
             scope.assume(node, value)
         return scope.value(body)
     random, *rest = randoms
-    centre = scope.value(scope.context.randomness.distributions[random].mean)
+    distribution = scope.context.randomness.distributions[random]
+    if not {*randoms}.isdisjoint((*distribution.mean.symbols, *distribution.covariance.symbols)):
+        raise Undefined(f"the moments of {random.name} depend on {random.name}")
+    centre = scope.value(distribution.mean)
     rows, cols = shape_of(centre)
     terms = []
     for weight, offset in _points(random, _degree_in(body, random, rest, scope), scope):
