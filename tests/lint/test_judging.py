@@ -81,7 +81,7 @@ def test_verified(results, text):
         (r"Let $A$ be an M x N matrix and $B$ an M-by-P matrix. $$C = AB$$", "ill-formed", "Aᵀ in place of A"),
         (r"$A$ has $n$ rows and $d$ columns. $$C = A A$$", "ill-formed", ""),
         (r"$$(A + UCV)^{-1} = A^{-1} - A^{-1} U (C + V A^{-1} U)^{-1} V A^{-1}$$", "refuted", "C⁻¹"),
-        (r"Let $K_* \in \mathbb{R}^{n \times m}$. $$\mu = K_*^T K_*^{-1} y$$", "ill-formed", ""),
+        (r"$K_* = \kappa(X, X_*)$ is $n \times m$. $$\mu = K_*^T K_*^{-1} y$$", "ill-formed", ""),
         (DATA + r"$$w = (X^T X)^{-1} X^2 y$$", "ill-formed", ""),
         (r"Let $a \in \mathbb{R}^3$. $$d = a^T (X^T X)^{-1} X^{-1}$$", "ill-formed", ""),
         (DATA + r"$$H = X (X^T X)^{-1} X$$", "ill-formed", "Xᵀ in place of X"),

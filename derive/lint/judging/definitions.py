@@ -136,6 +136,9 @@ def _define(link: Link, head: Head, subject: str, bodies: Sequence[str], known: 
         learning.define(known, head, subject, counted_from_one(body), link.line)
         observing.factors(known, body, link.place)
         if known.definitions[head.key] in trial_of(f"{subject} = 0", known).dropped:
+            # A shape from the same sentence is surer than our reading of the definition.
+            if head.key in known.shapes and known.shapes[head.key].line == link.line:
+                break
             known.shapes.pop(head.key, None)
         return
     learning.leave_undefined(known, head, subject, bodies[0], link.line)
