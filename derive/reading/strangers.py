@@ -28,6 +28,8 @@ def unsaid_tie(statement: Statement, claim: Claim) -> str | None:
         for symbol in (symbol for symbol in undeclared if symbol not in other.symbols):
             if _is_name_for(statement, symbol, side, other) and claim.sign == "=":
                 return f"this defines {plain(symbol)} and claims nothing; if it is defined elsewhere, give that"
+            for array in (array for array in _reals(side) if _may_be_entry(symbol, array)):
+                return f"it fails if {plain(symbol)} is no entry of {plain(array)}; declare its index a whole number"
             for namesake in (namesake for namesake in _reals(other) if _look_alike(symbol, namesake)):
                 return f"it fails if {plain(symbol)} has nothing to do with {plain(namesake)}; define it, or declare it"
         for count in _loose_counts(statement, side, other):
@@ -47,6 +49,11 @@ def _is_name_for(statement: Statement, symbol: Symbol, side: Expr, other: Expr) 
     is_alone = side is symbol or (isinstance(side, Power) and side.symbols == (symbol,) and side.base is symbol)
     is_opening = len(statement.links) > 1 or _MARKED.search(symbol.name)
     return bool(is_alone and is_opening and set(_reals(other)))
+
+
+def _may_be_entry(stranger: Symbol, array: Symbol) -> bool:
+    base, _, subscript = stranger.name.partition("_")
+    return base == array.name and subscript.islower() and len(subscript) == 1 and not array.shape.is_scalar
 
 
 def _look_alike(stranger: Symbol, other: Symbol) -> bool:

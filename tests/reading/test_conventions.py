@@ -30,6 +30,12 @@ from derive import check
         (r"\sum_i (w^T x^i - y^i)^2 = \|Xw - y\|^2", []),
         (r"\sum_{l=0}^2 a^l = 1 + a + a^2", []),
         (r"\prod_i \lambda_i = \det A", []),
+        (r"\operatorname{Var}(X) = E[X^2] - \mu^2", []),
+        (r"\operatorname{Var}(a - b) = 2 \operatorname{Var}(a)", ["a, b i.i.d."]),
+        (r"\kappa(A^T A) = \kappa(A)^2", ["A: n x n", "A invertible"]),
+        (r"\sqrt[3]{a^3} = a", []),
+        (r"\binom{2n}{n} \sim \frac{4^n}{\sqrt{\pi n}}", []),
+        (r"\sum_i \|X_i - Z_i W\|^2 = \|X - ZW\|_F^2", ["X: n x d", "Z: n x k", "W: k x d"]),
         (r"v^* A^* A v = \|Av\|^2", []),
         (r"nCk = \frac{n!}{k!(n-k)!}", []),
         (r"\lfloor y \rfloor = y", [r"y \in \mathbb{N}^n"]),
@@ -82,6 +88,8 @@ def test_a_rarer_reading_that_holds_is_taken_and_shown(claim, assumed):
     [
         ("Y^T A Z = Z^T A^T Y", "is a vector"),
         (r"\operatorname{Var}(x^T \beta + \epsilon) = \operatorname{Var}(\epsilon)", "holds if x is fixed"),
+        (r"\sin a b = b \sin a", "holds if the angle is one letter"),
+        (r"x^T A x \ge 0 \text{ where } A \ge 0", "holds if ≥ means ⪰"),
         (r"\hat\beta = (X^T X)^{-1} X^T y", "this defines"),
         (r"\|y - \hat y\|^2 = \|y - X w\|^2", "has nothing to do with y"),
         (r"\nabla_w \|r\|^2 = 2 X^T r", "r does not depend on w"),
@@ -114,3 +122,8 @@ def test_a_failure_that_rests_on_a_guess_decides_nothing(claim, reason):
 )
 def test_no_degenerate_reading_saves_a_claim(claim, status):
     assert check(claim).status == status
+
+
+def test_independence_that_no_given_states_is_shown():
+    verdict = check(r"\operatorname{Var}(a + b) = 2", [r"\operatorname{Var}(a) = 1", r"\operatorname{Var}(b) = 1"])
+    assert r"a, b \text{ independent}" in verdict.assumed

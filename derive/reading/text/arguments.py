@@ -236,7 +236,9 @@ class _Grouper:
         match command.text:
             case "under" | "above":
                 script = command._replace(type="SCRIPT", text="_" if command.text == "under" else "^")
-                return [*self.argument(command)[1:-1], script, *first]
+                base = self.argument(command)[1:-1]
+                is_shape = base[0].type != "WORD" and any(token.text == "×" for token in first)
+                return base if is_shape else [*base, script, *first]
             case "over":
                 sign = first[1:-1]
                 if len(sign) != 1 or sign[0].type not in ("RELATION", "SEPARATOR"):

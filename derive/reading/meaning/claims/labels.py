@@ -76,7 +76,7 @@ def is_label(at: Context, chain: sy.Chain) -> bool:
     parts = [part for part in sy.factors_of(opening) if sy.word_of(part) not in ("nabla", "partial", "log")]
     if parts[1:] and sy.flat(parts[0]) in (r"\delta", *"d" * bool(at.usage().differentials)):
         parts = parts[1:] if isinstance(sy.unscripted(parts[1])[0], Name) or sy.flat(parts[0]) == "d" else parts
-    parts[:1] = [sy.without_power(part, "2", "-1") for part in parts[:1]]
+    parts[:2] = [sy.without_power(part, "2", "-1") for part in parts[:2]]
     if len(parts) == 1 and isinstance(parts[0], sy.Fenced) and parts[0].fence == "(" and parts[0] is not opening:
         parts = [parts[0].body]
     name = name_of(parts[0]) if parts else None

@@ -30,6 +30,7 @@ from derive.reading.meaning.claims.declarations import require_shape
 from derive.reading.meaning.claims.words import said_by_space, said_of
 from derive.reading.meaning.formulas.atoms import or_infinity
 from derive.reading.meaning.guessing.letters import COUNT_LETTERS
+from derive.reading.meaning.state.choices import Standing
 from derive.reading.meaning.state.context import Context
 from derive.reading.meaning.state.fitting import Piece, alike, filled, piece, scalar, square, stretch
 from derive.reading.text import syntax as sy
@@ -264,7 +265,9 @@ def _order_meant(at: Context, left: Piece, sign: str, right: Piece) -> str:
         return _ENTRYWISE[sign]
     may_be_square = not (shape.is_column or shape.is_row) and at.scope.sizes.copy().unify(*shape)
     is_open = sign in _DEFINITE and may_be_square and not at.usage().has_definiteness
-    return _DEFINITE[sign] if is_open and at.guesses_otherwise("≥ is ⪰") else sign
+    # The reading of a claim is shown. That of a given is not, so no verdict may rest on it.
+    standing: Standing = "convention" if at.scope.is_complete else "narrowing"
+    return _DEFINITE[sign] if is_open and at.might(f"{sign} means {_DEFINITE[sign]}", standing) else sign
 
 
 def _adapted(at: Context, side: Piece, sign: str, other: Piece) -> Piece:

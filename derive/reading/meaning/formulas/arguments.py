@@ -102,8 +102,9 @@ def _end_of_argument(at: Context, term: sy.Term, place: int) -> int:
     if is_followed and sy.word_of(term.items[place]) == "det" and at.falls_back("det takes one factor", 2):
         return stop
     if is_followed and sy.word_of(term.items[place]) in ("sin", "cos", "tan") and not sy.word_of(term.items[stop]):
-        is_angle = isinstance(term.items[stop - 1], Name) and not isinstance(term.items[stop], Name)
-        if is_angle != at.guesses_otherwise("an angle is one letter"):
+        is_letter = isinstance(term.items[stop - 1], Name)
+        is_apart = not isinstance(term.items[stop], Name) or at.might("the angle is one letter", "narrowing")
+        if is_letter and is_apart:
             return stop
     while stop < len(term.items) and not sy.word_of(term.items[stop]):
         if term.signs[stop] and not (

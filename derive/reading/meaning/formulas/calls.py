@@ -40,8 +40,11 @@ def reach(at: Context, term: sy.Term, place: int) -> Reach | None:
         return built_in(at, term, place, brackets)
     if brackets and sy.flat(head) in ("1", "I", r"\mathbb{I}") and (truth := indicator(at, brackets)):
         return truth, place + 2
-    if isinstance(head, Name) and (moment := _moment_named(at, head, brackets)):
-        items = (*term.items[:place], sy.Word(head.start, head.end, moment), *term.items[place + 1 :])
+    is_over = [script.sign for script in scripts] == ["_"] and brackets and sy.flat(brackets)[0] == "["
+    if isinstance(base, Name) and (is_over or not scripts) and (moment := _moment_named(at, base, brackets)):
+        word = sy.Word(base.start, base.end, moment)
+        named = sy.Scripted(head.start, head.end, word, scripts) if scripts else word
+        items = (*term.items[:place], named, *term.items[place + 1 :])
         return built_in(at, replace(term, items=items), place, brackets)
     if sy.flat(head) == "D" and term.items[place + 1 :] and sy.flat(term.items[place + 1]) in at.scope.functions:
         if isinstance(head, Name) and at.key(head) is None:

@@ -62,12 +62,16 @@ def _by_each(function: Function, order: int, arguments: Sequence[Piece], place: 
 
 
 def primed(at: Context, function: Function, order: int, arguments: Sequence[Piece], place: Syntax) -> Expr:
-    """A prime on a scalar function is its derivative, which acts on each entry of a vector as the function does."""
+    """A prime is a derivative. That of a function of scalars acts on each entry of a vector, as the function does."""
     shape = at.shape(arguments[0].expr)
     if arguments[1:]:
         raise at.refusal("say by which variable this is differentiated", place)
     if shape.is_scalar:
         return derivative_at(at, function, order, arguments, place)
+    if shape.is_column and order < 3 and at.shape(function(arguments, place)).is_scalar:
+        # Some books take the derivative of a scalar function for its gradient, and others for the row.
+        value = derivative_at(at, function, order, arguments, place)
+        return value.T if order == 1 and at.falls_back("a primed function is a row") else value
     entry = unused_like(Symbol("t", SCALAR, False), arguments[0].expr)
     try:
         slope = derivative_at(at, function, order, [Piece(entry, place)], place)

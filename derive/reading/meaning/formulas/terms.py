@@ -91,6 +91,8 @@ class Factor(NamedTuple):
 
 @meaning.register
 def _term(node: sy.Term, at: Context) -> Expr:
+    # The rest of a term is gone through again for each function in it that has no brackets.
+    at.choices.steps += len(node.items) ** 2 // 1000
     if indexed := product_without_dots(at, node):
         return at.read(indexed)
     for place, item in enumerate(node.items):

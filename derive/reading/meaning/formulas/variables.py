@@ -81,6 +81,8 @@ def _once(at: Context, body: Piece, target: Piece) -> Expr:
             value.shape.is_scalar and _has_siblings(variable, value)
         ):
             # By one row or column of a matrix whose others occur too, as the wⱼ of a softmax does.
+            if variable not in walk(value) and not any(node.bound for node in walk(value)):
+                raise at.doubt(f"{at.quote(target.place)} is not a variable of this expression", target.place)
             gradient = Derivative(value, matrix.symbols[0])
             return (gradient.T if isinstance(matrix, Transpose) else gradient) * basis
         case Vec(Symbol() as matrix):

@@ -46,7 +46,11 @@ def usual_call(at: Context, name: Name, scripts: Sequence[Script], brackets: sy.
         shape = (matrix := piece(at, arguments[0])).expr.shape
         if not (shape.is_column or shape.is_row) or sy.flat(scripts[0].argument) in ("max", "min"):
             return _spectral(at, name, scripts, matrix)
-    if name.key == r"\kappa" and sy.flat(name if not scripts else scripts[0].argument) in (name.key, "2"):
+    if (
+        name.key == r"\kappa"
+        and not arguments[1:]
+        and sy.flat(name if not scripts else scripts[0].argument) in (name.key, "2")
+    ):
         if not (matrix := piece(at, arguments[0])).expr.shape.is_column:
             largest, least = (_extreme(at, SingularValue, matrix, end) for end in ("max", "min"))
             return Named(name.spelling, (), (matrix.expr,), largest / least)

@@ -156,7 +156,9 @@ def _starred(nodes: Sequence[Syntax]) -> set[str]:
     plain = {node.key for node in nodes if isinstance(node, Name) and id(node) not in bases}
     products = [pair for node in nodes for pair in pairwise(sy.factors_of(node)) if id(pair[0]) in stars]
     is_row = any(
-        _key(left) == sy.flat(right) or (_key(left) in [*"uvxyz"] and (_key(right).isupper() or _key(right) == "("))
+        _key(left) == sy.flat(right)
+        or (_key(left).isupper() and _key(right) == "(" and _key(left) in sy.keys_in(right))
+        or (_key(left) in [*"uvxyz"] and (_key(right).isupper() or _key(right) == "("))
         for left, right in products
         if _key(left) in plain
     )

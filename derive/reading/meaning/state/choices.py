@@ -72,9 +72,9 @@ def fitting_readings[Result](
     seen: set[frozenset[tuple[Hashable, int]]] = set()
     found: list[Result] = []
     fault: DeriveError | None = None
-    attempts = min(
-        limits.RIVAL_ATTEMPTS if reversed_guesses else limits.ATTEMPTS, 2 + limits.CHARACTERS // (length + 1)
-    )
+    attempts = min(limits.ATTEMPTS, 2 + limits.CHARACTERS // (length + 1))
+    if reversed_guesses:
+        attempts = min(limits.RIVAL_ATTEMPTS, 1 + limits.RIVAL_CHARACTERS // (length + 1))
     guesses: dict[Guess, None] = {}
     best: float = 0
     steps = progress = 0
