@@ -72,6 +72,11 @@ def test_a_claim_about_numbers_alone_needs_no_deep_search():
     assert searched(r"|0.818 - 1 / (1 + e^{-1.5})| \le 0.001", [DATA, r"\lambda > 0"]).count <= 3
 
 
+def test_data_far_from_the_edge_of_a_true_bound_raise_no_doubt():
+    given = r"X: n x d; y \in \{-1, 1\}^n; w: d; x_i := X^T e_i; y_i x_i^T w \ge 1"
+    assert isinstance(searched(r"\|w\| \|X^T y\| \ge n", given), Trials)
+
+
 def test_a_distribution_that_breaks_a_claim_is_written_out():
     found = searched(r"\mathbb{E}[x^3] = 0", r"x \in \mathbb{R}; \mathbb{E}[x] = 0; \operatorname{Var}(x) = 1")
     points = [tuple(map(Fraction, pair)) for pair in re.findall(r"(\S+) with probability (\S+)", found.note)]

@@ -1,6 +1,6 @@
 """A bound that holds at small sizes only because its constant is large: the sides close in as the sizes double."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise, product
 
@@ -35,40 +35,48 @@ def follow_trends(hunt: Hunt) -> None:
         return
     names = [each.name for each in hunt.sampler.integers]
     moods = (Mood.SPIKY, Mood.FLAT) if hunt.sampler.reals else (Mood.GENERIC,)
-    groups = dict.fromkeys((*((name,) for name in names[:_MOST_GROWN]), tuple(names)) if names else ())
-    for mood, grown in product(moods, groups):
-        for scales in _scales(hunt, mood):
-            ratios: list[float] = []
-            for size in _DOUBLINGS:
-                finding = _trial(hunt, mood, dict.fromkeys(names, 2) | dict.fromkeys(grown, size), scales)
-                # The givens may move the sizes a little, as n > d does, or hold them down.
-                if finding is None or 2 * max(map(finding.instance.whole_numbers.__getitem__, grown)) <= size:
-                    break
-                ratios.append(_ratio(claim, finding))
-                if not _closes_in(ratios[-_FEWEST_RATIOS:]):
-                    ratios = []
-                    break
-            if len(ratios) >= _FEWEST_RATIOS:
-                last = at(dict.fromkeys(grown, 2 ** len(ratios)))
+    groups = dict.fromkeys((*((name,) for name in names[:_MOST_GROWN]), tuple(names)))
+    for mood in moods if names else ():
+        for scales, grown in product(_scales(hunt, claim, mood), groups):
+            if size := _closing_in_up_to(hunt, claim, mood, scales, grown):
+                last = at(dict.fromkeys(grown, size))
                 hunt.tally.suspect(
                     f"the sides are still closing in{last}, so the claim may fail at a size out of reach"
                 )
                 return
 
 
-def _scales(hunt: Hunt, mood: Mood) -> Iterator[Scales]:
-    """Plain data as they are, and then with each matrix that the givens bound far beyond its upper or lower edge."""
-    matrices = [x for x in hunt.sampler.reals if not x.shape.is_scalar]
-    plain, sizes = dict.fromkeys(matrices, fmpq(1)), dict.fromkeys(hunt.sampler.letters, 2)
+def _closing_in_up_to(hunt: Hunt, claim: Relation, mood: Mood, scales: Scales, grown: Sequence[str]) -> int | None:
+    ratios: list[float] = []
+    for size in _DOUBLINGS:
+        finding = _trial(hunt, mood, scales, dict.fromkeys(grown, size))
+        # The givens may move the sizes a little, as n > d does, or hold them down.
+        if finding is None or 2 * max(finding.instance.whole_numbers[name] for name in grown) <= size:
+            break
+        ratios.append(_ratio(claim, finding))
+        if not _closes_in(ratios[-_FEWEST_RATIOS:]):
+            return None
+    return _DOUBLINGS[len(ratios) - 1] if len(ratios) >= _FEWEST_RATIOS else None
+
+
+def _scales(hunt: Hunt, claim: Relation, mood: Mood) -> Iterator[Scales]:
+    """Plain data as they are, and then pushed to an edge of the givens, where that brings the sides closer."""
+    plain = {x: fmpq(1) for x in hunt.sampler.reals if not x.shape.is_scalar}
     yield plain
-    for scale in () if hunt.sampler.constrained.isdisjoint(matrices) else _BEYOND:
-        if finding := _trial(hunt, mood, sizes, dict.fromkeys(matrices, scale)):
-            if held_back := [x for x in matrices if finding.instance.values[x][0, 0] != scale]:
-                yield plain | dict.fromkeys(held_back, scale)
+    if hunt.sampler.constrained.isdisjoint(plain):
+        return
+    usual = _trial(hunt, mood, plain, {})
+    for scale in _BEYOND:
+        far = _trial(hunt, mood, dict.fromkeys(plain, scale), {})
+        pushed = plain | {x: scale for x in plain if far and far.instance.values[x][0, 0] != scale}
+        if pushed != plain and (edge := _trial(hunt, mood, pushed, {})):
+            if not usual or _ratio(claim, edge) > _ratio(claim, usual):
+                yield pushed
 
 
-def _trial(hunt: Hunt, mood: Mood, sizes: dict[str, int], scales: Scales) -> Finding | None:
+def _trial(hunt: Hunt, mood: Mood, scales: Scales, grown: dict[str, int]) -> Finding | None:
     """At multiples of 11ᵀ or of I, or as near to them as the givens allow."""
+    sizes = {each.name: 2 for each in hunt.sampler.integers} | grown
     context, values = Context(sizes, Budget(0)), {}
     for symbol, scale in scales.items():
         with suppress(NoValue):
