@@ -20,7 +20,7 @@ from derive.derivations.objectives.minima.elimination import (
     write_elimination,
     write_vanishing,
 )
-from derive.derivations.objectives.minima.quadratics import argmin
+from derive.derivations.objectives.minima.outcomes import argmin
 from derive.derivations.objectives.problem.problem import Problem
 from derive.derivations.objectives.textbook.stationary import Solved, eliminate
 from derive.expr import Derivative, DeriveError, Expr, Relation, Symbol, latex

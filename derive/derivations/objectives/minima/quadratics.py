@@ -1,30 +1,30 @@
 """The minimum of a quadratic: linear equations, a constant curvature, and a closed form."""
 
-from collections.abc import Sequence
-
 from derive import expr as ex
 from derive.algebra.forms import (
     LinearEquation,
-    Tidier,
     expand,
     has_sum,
     leading_part,
     linear_equation,
-    simplest,
 )
-from derive.derivations.formats.wording import listed
 from derive.derivations.objectives.derivatives.restating import write_in_matrix_form
 from derive.derivations.objectives.minima.comparing import write_comparison
-from derive.derivations.objectives.minima.conditions import invertibility, is_ruled_out, positive_symbols
-from derive.derivations.objectives.minima.curvature import Curvature, quadratic_form, write_quadratic_curvature
-from derive.derivations.objectives.minima.elimination import Minimiser, named_solution, write_elimination
-from derive.derivations.objectives.minima.intercepts import with_centred_data
-from derive.derivations.objectives.minima.systems import write_system
+from derive.derivations.objectives.minima.conditions import invertibility, is_ruled_out
+from derive.derivations.objectives.minima.curvature import Curvature, write_quadratic_curvature
+from derive.derivations.objectives.minima.elimination import Minimiser
+from derive.derivations.objectives.minima.joint import minimize_jointly
+from derive.derivations.objectives.minima.outcomes import (
+    are_invertible,
+    argmin,
+    note_convexity,
+    note_uniqueness,
+    write_without_convexity,
+)
 from derive.derivations.objectives.problem.claims import Condition, FullRank, positive
 from derive.derivations.objectives.problem.problem import Problem
 from derive.derivations.objectives.textbook.polynomials import stationary_points
-from derive.derivations.objectives.textbook.stationary import Solved, eliminate
-from derive.expr import Derivative, Expr, Relation, Symbol, latex
+from derive.expr import Derivative, Expr, Relation, Symbol
 from derive.expr.degree import degree
 
 MOST_TERMS_EXPANDED = 8
@@ -44,15 +44,15 @@ def minimize_quadratic(problem: Problem, called: str = "") -> Minimiser:
     if _is_saddle(problem) and (found := write_comparison(problem, gradients)) is not None:
         return found
     if len(gradients) > 1:
-        return _minimize_jointly(problem, gradients)
+        return minimize_jointly(problem, gradients)
     ((variable, gradient),) = gradients.items()
     equation = linear_equation(gradient, variable, problem.tidy_here)
     problem.stationarity(Derivative(problem.f, variable), gradient, called)
     curvature = write_quadratic_curvature(problem, equation)
     if not curvature.is_convex:
-        _write_without_convexity(problem, curvature, equation)
+        write_without_convexity(problem, curvature, equation)
         return {}
-    _note_convexity(problem, curvature)
+    note_convexity(problem, curvature)
     if equation is None:
         problem.board.note(
             f"The equation is linear in ${variable.name}$, but matrices on both sides leave no closed form."
@@ -99,44 +99,6 @@ def _as_inner_product(node: Expr) -> Expr:
     return node
 
 
-def _note_convexity(problem: Problem, curvature: Curvature) -> None:
-    f = problem.f.name
-    if curvature is Curvature.STRICTLY_CONVEX:
-        problem.board.note(f"So ${f}$ is strictly convex, and its one stationary point is its only minimiser.")
-    else:
-        problem.board.note(f"So ${f}$ is convex, and its minimisers are exactly its stationary points.")
-
-
-def _write_without_convexity(problem: Problem, curvature: Curvature, equation: LinearEquation | None) -> None:
-    f = problem.f.name
-    if curvature is Curvature.CONCAVE:
-        problem.board.note(
-            f"So ${f}$ is concave: a stationary point is a maximum, and unless ${f}$ is constant there is no minimum "
-            f"over all values. For the maximum, minimise $-{f}$."
-        )
-        return
-    problem.board.note(
-        f"Convexity was not shown. Where ${f}$ is not convex, it has no minimum: it falls without bound, "
-        "and a stationary point is a saddle or a maximum."
-    )
-    if equation is None or not all(side.symbols for side in equation.coefficients):
-        return
-    sides = [problem.tidy(-equation.left if equation.scale.number < 0 else equation.left), equation.right]
-    sides += [base for base, _ in equation.scale.scalars]
-    conditions = [definite for side in sides if not problem.proves(definite := positive(side, strictly=True))]
-    value = problem.simplest(equation.solution(problem.tidy_here))
-    if plain := positive_symbols(problem, conditions):
-        conditions, value = plain, simplest(value, Tidier(problem.givens.with_facts(*plain)))
-    claim = Relation("=", argmin(problem), value)
-    if conditions and problem.attempt(claim, "it is strictly convex after all", *conditions):
-        needed = listed([f"${latex(condition)}$" for condition in conditions])
-        problem.board.note(f"To get this as the result, add {needed} to the givens, or givens that imply it.")
-
-
-def argmin(problem: Problem) -> Expr:
-    return ex.Optimizer("min", problem.f, problem.variables, tuple(problem.constraints))
-
-
 def _write_closed_form(problem: Problem, equation: LinearEquation, curvature: Curvature) -> Expr | None:
     tidy = problem.tidy_here
     value = problem.simplest(equation.solution(tidy))
@@ -154,7 +116,7 @@ def _write_closed_form(problem: Problem, equation: LinearEquation, curvature: Cu
     value = equation.least_norm_solution(problem.tidy)
     if problem.attempt(Relation("∈", value, argmin(problem)), "the pseudoinverse gives the solution of least norm"):
         problem.board.note(
-            f"This minimiser is the only one exactly when {_are_invertible(problem, equation.coefficients)}."
+            f"This minimiser is the only one exactly when {are_invertible(problem, equation.coefficients)}."
         )
         return value
     problem.board.note("No closed form was found under these givens. If there is no solution, there is no minimum.")
@@ -185,71 +147,3 @@ def _write_with_factor_cancelled(problem: Problem, equation: LinearEquation) -> 
     problem.step(Relation("∈", value, argmin(problem)), f"solve for ${equation.unknown.name}$")
     problem.board.note(f"This minimiser is the only one exactly when {problem.in_words(common)} is invertible.")
     return value
-
-
-def _are_invertible(problem: Problem, matrices: Sequence[Expr]) -> str:
-    return listed([f"{problem.in_words(m)} is {'not 0' if m.shape.is_scalar else 'invertible'}" for m in matrices])
-
-
-def note_uniqueness(problem: Problem, matrices: Sequence[Expr], conditions: Sequence[Condition]) -> None:
-    if conditions:
-        needs = _are_invertible(problem, matrices)
-        problem.board.note(f"The minimiser is unique exactly when {needs}.")
-
-
-def _minimize_jointly(problem: Problem, gradients: dict[Symbol, Expr]) -> Minimiser:
-    curvature = write_quadratic_curvature(problem, None)
-    if curvature.is_convex and (minimiser := write_system(problem, gradients)):
-        return minimiser
-    solved: Sequence[Solved] | None = eliminate(gradients, problem.tidy_here)
-    if not curvature.is_convex or solved is None:
-        for variable, gradient in gradients.items():
-            problem.stationarity(Derivative(problem.f, variable), gradient)
-    if not curvature.is_convex:
-        _write_without_convexity(problem, curvature, None)
-        return {}
-    _note_convexity(problem, curvature)
-    if solved is None:
-        problem.board.note(
-            "Elimination does not solve these linear equations. They may have many solutions, "
-            "and if they have none there is no minimum."
-        )
-        return {}
-    solved = with_centred_data(problem, gradients, solved)
-    doubtful = _write_definite_pivots(problem, solved)
-    needs = {
-        each.unknown: [c for side in each.pivots if side in doubtful for c in invertibility(problem, side)]
-        for each in solved
-    }
-    conditions = [condition for needed in needs.values() for condition in needed]
-    note_uniqueness(problem, doubtful, conditions)
-    if not write_elimination(problem, {v: Derivative(problem.f, v) for v in gradients}, solved, needs):
-        problem.board.note("Elimination gives no closed form that could be verified under these givens.")
-        return {}
-    problem.require(conditions)
-    if not conditions:
-        problem.board.note("Each equation has exactly one solution, so the minimiser is unique.")
-    noted, minimiser = len(problem.board.notes), named_solution(problem, solved)
-    # The result comes next, and says what each name stands for.
-    del problem.board.notes[noted:]
-    return minimiser
-
-
-def _write_definite_pivots(problem: Problem, solved: Sequence[Solved]) -> list[Expr]:
-    """An unknown's matrix is definite if the form is positive whenever that unknown moves and the later ones rest."""
-    form, doubtful = quadratic_form(problem, problem.objective), []
-    for position, each in enumerate(solved):
-        sides = []
-        for side in each.pivots:
-            if not problem.proves(definite := positive(side, strictly=True)):
-                sides.append(side)
-            elif not side.shape.is_scalar:
-                problem.step(definite, f"the matrix in the equation for ${each.unknown.name}$ is positive definite")
-        resting = {problem.direction(later.unknown): ex.zero(later.unknown.shape) for later in solved[position + 1 :]}
-        moving = Relation("≠", problem.direction(each.unknown), ex.zero(each.unknown.shape))
-        strict = positive(problem.tidy(ex.substitute(form, resting)), strictly=True)
-        if sides and problem.proves(strict, moving):
-            problem.step(strict, f"so the matrix in the equation for ${each.unknown.name}$ is invertible", moving)
-        else:
-            doubtful += sides
-    return doubtful
