@@ -15,6 +15,8 @@ RIDGE = DATA + r"We minimise $$L(w) = \|Xw - y\|^2 + \lambda \|w\|^2.$$ "
         r"$$\nabla_u (u^T A u) = (A + A^T) u$$",
         r"Let $A$ be a symmetric matrix. Then $$\nabla_x x^T A x = 2 A x$$",
         r"$$\binom{13}{3} = 286$$",
+        r"Let $A \in \mathbb{R}^{n \times k}$. $$2 A = \begin{bmatrix} 2 a_{11} & \cdots & 2 a_{1k} \\"
+        r" \vdots & & \vdots \\ 2 a_{n1} & \cdots & 2 a_{nk} \end{bmatrix}$$",
         r"Let $y$ be a vector and $\Omega$ a symmetric matrix. $$\nabla_x x^T \Omega x = 2 \Omega x$$",
         r"With $A$ symmetric, $$\nabla_x x^T A x = 2 A x$$",
         DATA + r"With $H = X (X^T X)^{-1} X^T$ we get $$H^2 = H$$",

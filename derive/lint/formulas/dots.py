@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from derive.lint.documents.tex import Token, argument, joined, tokens_of
-from derive.lint.formulas.names import mentions
+from derive.lint.formulas.names import is_same, mentions
 from derive.lint.formulas.sides import stand_in
 
 DOTS = re.compile(r"\\[lcvd]?dots[bc]?|\.\.\.|…")
@@ -13,6 +13,7 @@ _ENTRY = re.compile(r"\{?(\\?[a-zA-Z]+)\}?_\{(\w),? ?(\w)\}")
 _FIRST, _LAST = re.compile(r".*_\{?1\}?"), re.compile(r".*_\{?([A-Za-z])\}?")
 _TRANSPOSE = re.compile(r"\^(?:[Tt]|\\top|\\intercal|\\mathrm\{T\}|\{[^{}]*(?:\{T\})?[^{}]*\})|'")
 _NUMBER_OR_COMPONENT = re.compile(r"-?\d+|[a-z]_\{?\w\}?")
+_INDICES = re.compile(r"_(?:\w|\{[\w, ]+\})|\^\{\(\w\)\}")
 _OUTER_BRACKETS = re.compile(r"^(?:\\left)?[(\[]|(?:\\right)?[)\]][^)\]]*$")
 
 
@@ -71,6 +72,45 @@ def with_stand_ins(text: str) -> tuple[str, dict[str, Outline]]:
         outlines[product] = Outline("the matrix with dots" if "…" in sizes else "the matrix written out", *sizes)
         text = text[: tokens[first].start] + product + text[tokens[stop - 1].end :]
     return text, outlines
+
+
+def dots_as_sums(text: str) -> str:
+    """Each matrix with dots both ways, whose entries follow their indices from 1, as a sum over those indices."""
+    tokens = tokens_of(text)
+    for rows, first, stop in reversed(list(_grids(tokens))):
+        if written := _as_sum(rows, text):
+            text = f"{text[: tokens[first].start]}({written}){text[tokens[stop - 1].end :]}"
+    return text
+
+
+def _as_sum(rows: Sequence[Sequence[str]], text: str) -> str | None:
+    free = [letter for letter in "ijlrs" if not re.search(rf"(?<![\\A-Za-z]){letter}(?![A-Za-z])", text)]
+    if len(free) < 2 or len(rows) < 3 or any(len(row) != len(rows[0]) or len(row) < 3 for row in rows):
+        return None
+    last = rows[-1][-1]
+    m, n = (_count_in(last, corner) for corner in (rows[0][-1], rows[-1][0]))
+    if not (m and n and _is_gap(rows[-2]) and _is_gap([row[-2] for row in rows])):
+        return None
+
+    def entry(row: object, col: object) -> str:
+        return _indexed(_indexed(last, m, str(row)), n, str(col))
+
+    for row, cells in zip([*range(1, len(rows)), m], rows, strict=True):
+        for col, cell in zip([*range(1, len(cells)), n], cells, strict=True):
+            if not _is_gap([cell]) and not is_same(entry(row, col), cell):
+                return None
+    i, j, *_ = free
+    return rf"\sum_{{{j}=1}}^{n} (\sum_{{{i}=1}}^{m} (I_{m} e_{i}) ({entry(i, j)})) (I_{n} e_{j})^T"
+
+
+def _count_in(last: str, corner: str) -> str:
+    """The letter of the last entry that is 1 in another corner."""
+    return next((end for end in re.findall("[A-Za-z]", last) if is_same(_indexed(last, end, "1"), corner)), "")
+
+
+def _indexed(cell: str, letter: str, index: str) -> str:
+    """The cell with another index in place of this letter, in its subscripts."""
+    return _INDICES.sub(lambda found: found[0].replace(letter, index), cell)
 
 
 class Layout(NamedTuple):

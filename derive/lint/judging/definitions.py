@@ -8,7 +8,7 @@ from derive.expr.plain import plain
 from derive.lint.following import cues, learning, observing
 from derive.lint.following.knowledge import Knowledge
 from derive.lint.following.links import Link
-from derive.lint.formulas.dots import DOTS
+from derive.lint.formulas.dots import DOTS, dots_as_sums
 from derive.lint.formulas.names import ARG_OPTIMUM, Head, head_of, is_number, is_same, keys_of, mentions
 from derive.lint.formulas.sides import STAND_IN
 from derive.lint.judging import claims, shapes
@@ -121,8 +121,9 @@ def _confirmed(link: Link, head: Head, known: Knowledge) -> Outcome | None:
 def _define(link: Link, head: Head, subject: str, bodies: Sequence[str], known: Knowledge) -> None:
     """The first side that can be read is the definition. Shapes that do not fit it were about an earlier use."""
     parameters = [key for parameter in head.parameters for key in keys_of(parameter)]
-    for body in bodies[:4]:
-        if DOTS.search(body) and any(m.letter.lower() == head.letter.lower() for m in mentions(body)):
+    for written in bodies[:4]:
+        body = dots_as_sums(written)
+        if DOTS.search(written) and any(m.letter.lower() == head.letter.lower() for m in mentions(body)):
             continue
         if (STAND_IN in body and parameters) or known.depends_on(body, head.key) or ARG_OPTIMUM.search(body):
             continue

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from derive.lint.following.knowledge import Knowledge
+from derive.lint.formulas.dots import dots_as_sums
 from derive.lint.formulas.names import mentions, nodes_of, rewritten, varied
 from derive.reading.text import syntax as sy
 
@@ -15,7 +16,7 @@ _OTHER_COUNTING = re.compile(r"\\sum|_\{?\d")
 def spelled_out(claim: str, known: Knowledge) -> str:
     if "E" not in known.definitions and "E" not in known.shapes:
         claim = rewritten(claim, lambda m: r"\mathbb{E}" if m.key == "E" and m.brackets else None)
-    return _at_their_points(counted_from_one(_pointwise(claim, known)))
+    return _at_their_points(dots_as_sums(counted_from_one(_pointwise(claim, known))))
 
 
 def counted_from_one(claim: str) -> str:
