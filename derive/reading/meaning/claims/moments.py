@@ -69,8 +69,9 @@ def _share_moments(at: Context) -> None:
         assert isinstance(symbol, Symbol)
         mean = next((noise.mean for noise in group if noise.mean), None)
         covariance = next((noise.covariance for noise in group if noise.covariance), None)
-        if not (mean and covariance) and not (group[0].independent or symbol.shape.is_scalar):
-            raise at.refusal(f"give the mean and the covariance of {symbol.name}", place)
+        has_numbers = symbol.shape.is_column if group[0].independent else symbol.shape.is_scalar
+        if not (mean and covariance) and not has_numbers:
+            raise at.doubt(f"give the mean and the covariance of {symbol.name}", place)
         mean = mean or filled(_moment_named(at, r"\mu", symbol), symbol.shape)
         if covariance is None:
             variance = _moment_named(at, r"\sigma", symbol) ** 2

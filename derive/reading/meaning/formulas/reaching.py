@@ -76,8 +76,8 @@ def regrouped(at: Context, node: sy.Sum) -> sy.Sum:
             last = _last_term(at, term, [head for head in heads if head >= first], items, place)
             if last > place:
                 opening, sign = term.cut(first + 1), ""
-                if isinstance(opening, sy.Sum) and len(opening.items) == 1:
-                    opening, sign = opening.items[0], opening.signs[0]
+                if isinstance(signed := opening, sy.Sum) and len(signed.items) == 1:
+                    opening, sign = signed.items[0], signed.signs[0]
                 terms = (opening, *items[place + 1 : last + 1])
                 body = sy.Sum(terms[0].start, terms[-1].end, terms, (sign, *signs[place + 1 : last + 1]))
                 factors = (*term.items[: first + 1], body)
