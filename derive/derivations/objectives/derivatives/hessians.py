@@ -14,6 +14,7 @@ def write_hessian_steps(problem: Problem) -> tuple[Expr, Expr]:
     """The Hessian, after what it is the value of."""
     variables = problem.variables
     gradients = {v: write_gradient_steps(problem, v, briefly=len(variables) > 1) for v in variables}
+    problem.allowance.require()
     if not all(variable.shape.is_column for variable in variables):
         return _write_for_matrices(problem)
     if len(variables) == 1:

@@ -22,6 +22,10 @@ class Allowance:
         """Whether a step that could be done without is worth no search."""
         return self._cost > LARGEST_ORDINARY or self._left <= MOST_WORK // 3
 
+    def require(self) -> None:
+        if self.is_spent:
+            raise ex.DeriveError("the steps have no proof, and testing them all takes more work than the limit")
+
     def charge(self, status: str) -> None:
         if status == "tested":
             self._left -= self._cost

@@ -176,8 +176,7 @@ class Problem:
     def step(self, claim: Claim, reason: str, *assuming: Condition) -> None:
         """Write a claim. A symbol of ours in it is declared for that step."""
         shown = self.spelling.shown(claim)
-        if self.allowance.is_spent and not self.proves(claim, *assuming):
-            raise DeriveError("the steps have no proof, and testing them all takes more work than the limit")
+        self.allowance.require()
         trees = [shown, *(condition for condition in assuming if isinstance(condition, Claim))]
         ours = [s for tree in trees for s in tree.symbols if s not in self.givens.symbols and not s.integer]
         texts = [*map(declaration, ours), *map(self._as_given, assuming)]
@@ -239,6 +238,8 @@ class Problem:
         self.board.note(f"Setting the {noun} to zero gives {self.in_words(equation)}.")
 
     def proves(self, claim: Claim, *assuming: Condition) -> bool:
+        if self.allowance.is_spent:
+            return False
         facts = [condition.claim if isinstance(condition, FullRank) else condition for condition in assuming]
         symbols = dict.fromkeys((*self.givens.symbols, *claim.symbols, *(s for fact in facts for s in fact.symbols)))
         return prove(claim, replace(self.givens, symbols=tuple(symbols)).with_facts(*facts)) is not None
