@@ -160,6 +160,8 @@ class _Scanner:
         elif written in ("\n", "~"):
             if self.dialect != "latex":
                 self.emit(*(("BREAK", "row") if written == "\n" else ("RELATION", "∼")), start)
+        elif written in (r"\square", r"\Box") and not self.text[self.position :].strip(" $."):
+            pass
         elif written not in IGNORED and not (len(written) == 2 and written[1].isspace()):
             what = "the command" if written[0] == "\\" else "the character"
             raise self.refusal(f"{what} {written if written.isprintable() else ascii(written)} is not known", start)

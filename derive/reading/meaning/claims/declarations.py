@@ -79,10 +79,10 @@ def _declare_family(at: Context, name: Name, indices: Sequence[Name], shape: Sha
         sides = [count or at.scope.sizes.fresh(plural=True) for _ in indices]
         if key_of(name) not in at.scope.values:
             at.scope.values[key_of(name)] = Symbol(name.spelling, Shape(*[*sides, UNIT][:2]), False)
-    elif not shape.is_column or len(indices) > 1:
+    elif not shape.is_vector or len(indices) > 1:
         raise at.refusal("an indexed family can hold only scalars or vectors", name)
     elif families.family_of(at, name, 1) is None:
-        families.declare_rows(at, name, shape.rows, count)
+        families.declare_rows(at, name, shape.cols if shape.is_row else shape.rows, count, as_rows=shape.is_row)
 
 
 def declare_variable(at: Context, subject: Syntax, space: Syntax) -> None:

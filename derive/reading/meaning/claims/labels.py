@@ -98,6 +98,8 @@ def is_label(at: Context, chain: sy.Chain) -> bool:
     base = sy.unscripted(parts[0])[0]
     assert isinstance(base, Name)
     rest = [node for side in chain.items[1:] for node in sy.descend(side)]
+    marks = {script.argument for node in rest for script in sy.unscripted(node)[1] if sy.is_transposition(script)}
+    rest = [node for node in rest if node not in marks]
     is_tagged = (parts[1:] or name.key.partition("_")[2].isupper()) and not at.key(base)
     if name.key == base.key or counters.is_label_name(name) or is_tagged:
         return not any(_opens_with(node, parts[0]) for node in rest)

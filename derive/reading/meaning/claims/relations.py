@@ -209,6 +209,8 @@ def _chain(at: Context, node: sy.Chain) -> list[Link]:
         return [Link(Relation("=", inner, ZERO), node.span)]
     if node.items[2:] or not isinstance(node.items[0], sy.Name):
         node = replace(node, signs=tuple(sign.replace(":=", "=") for sign in node.signs))
+    if node.items[2:] and node.signs[-1] == "<" and sy.flat(node.items[-1]) == "∞" and _is_finite(node.items[-2]):
+        node = replace(node, items=node.items[:-1], signs=node.signs[:-1])
     has_limit = any(sy.word_of(part) == "lim" for side in node.items for part in side.parts)
     for position, sign in enumerate(node.signs[1:]):
         if sign not in get_args(Sign.__value__):
@@ -302,3 +304,8 @@ def within(at: Context, member: Piece, domain: sy.Fenced) -> list[Claim]:
     value = at.solved(member.expr)
     finite = [(sign, end) for sign, end in zip(signs, ends, strict=True) if "∞" not in sy.flat(end)]
     return [Relation(sign, value, filled(scalar(at, piece(at, end), "an end"), value.shape)) for sign, end in finite]  # type: ignore[arg-type]
+
+
+def _is_finite(side: Syntax) -> bool:
+    """Whether to call it less than ∞ adds nothing."""
+    return not any(sy.is_mark(part, "∞", "…") or sy.word_of(part) for part in sy.descend(side))

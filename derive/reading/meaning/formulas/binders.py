@@ -9,14 +9,18 @@ from derive.expr import (
     Constant,
     Entry,
     Expr,
+    Inverse,
     Limit,
     Number,
     Pairwise,
+    Power,
+    Quotient,
     Reduce,
     SingularValue,
     Size,
     Symbol,
     integer_symbol,
+    primitive,
     rewrite,
     size,
     size_expr,
@@ -27,6 +31,7 @@ from derive.expr import (
 from derive.expr.shapes import size_letters
 from derive.reading.meaning.claims import relations
 from derive.reading.meaning.formulas.atoms import or_infinity
+from derive.reading.meaning.formulas.indicators import indicator
 from derive.reading.meaning.formulas.optima import optimum
 from derive.reading.meaning.formulas.reaching import (
     Reach,
@@ -55,6 +60,8 @@ class _Counter(NamedTuple):
     upper: Syntax | None = None
     relation: str = ""
     other: Syntax | None = None
+    condition: Syntax | None = None
+    """The yᵢ = 1 of i : yᵢ = 1."""
 
 
 def reach(at: Context, term: sy.Term, place: int) -> Reach | None:
@@ -138,6 +145,8 @@ def _limited(
     if signs == ("=",):
         shared = [counter._replace(lower=counter.lower or items[1]) for counter in earlier]
         return [*shared, _Counter(_index_name(at, items[0]), items[1], upper)]
+    if len(signs) == 2 and signs[0] == ":" and isinstance(items[1], sy.Scripted):
+        return [*earlier, _Counter(_index_name(at, items[0]), None, upper, condition=part.cut(1))]
     if signs == ("∈",) and isinstance(items[1], sy.Fenced):
         ends = sy.listed(items[1].body)
         if items[1].fence == "[" and not ends[1:]:
@@ -182,6 +191,8 @@ def _reduced(at: Context, head: Syntax, counters: Sequence[_Counter], body: Synt
     if size(index.name) in at.scope.letters or any(index in end.symbols for end in (lower, upper) if end):
         index = unused_like(index, index)
     term = _reduced(at.binding({counter.name.key: index}), head, counters[1:], body)
+    if counter.condition:
+        term = _only_where(at.binding({counter.name.key: index}), counter.condition, Piece(term, body), head)
     if word != "sum":
         term = (
             square(at, Piece(term, body), "a product") if word == "prod" else scalar(at, Piece(term, body), "each term")
@@ -206,6 +217,20 @@ def _reduced(at: Context, head: Syntax, counters: Sequence[_Counter], body: Synt
     if other and counter.relation == "≠":
         return _leaving_out(at, Reduce(operation, index, lower, upper, term), other, head)  # type: ignore[arg-type]
     return Reduce(operation, index, lower, upper, term)  # type: ignore[arg-type]
+
+
+def _only_where(at: Context, condition: Syntax, term: Piece, head: Syntax) -> Expr:
+    """The other terms are multiplied by 0, so they need a value, which the condition may be there to ensure."""
+    truth = indicator(at, condition)
+    if truth is None or sy.word_of(head) != "sum" or not at.shape(truth).is_scalar:
+        raise at.refusal("this condition cannot be read", condition)
+    tested = {symbol for symbol in at.solved(truth).symbols if not symbol.integer}
+    for node in walk(primitive(at.solved(term.expr))):
+        is_partial = isinstance(node, Quotient | Inverse | Power) or getattr(node, "function", "") in ("log", "sqrt")
+        is_whole_power = isinstance(node, Power) and isinstance(node.exponent, Number) and node.exponent.value % 1 == 0
+        if is_partial and not is_whole_power and not tested.isdisjoint(node.symbols):
+            raise at.refusal("the terms that this condition leaves out may have no value; put it in a given", condition)
+    return multiplied(at, [Piece(truth, condition), term])
 
 
 def _spectrum_of(index: Symbol, term: Expr) -> Expr | None:

@@ -200,6 +200,9 @@ def _without_variable(at: Context, term: sy.Term, place: int, order: int) -> Rea
     inner = sy.factors_of(brackets.parts[0]) if found and brackets else ()
     if inner[1:] and calls.function_of(at, inner[0]) and at.falls_back("∇ takes a whole composition"):
         found = None
+    if found and brackets and (parameter := _parameter_of(at, term.items[place + 1])):
+        value = at.solved(at.read(term.cut(place + 1, place + 3)))
+        return (Hessian if order == 2 else Derivative)(value, parameter), place + 3
     if found and brackets and all(map(is_transposition, found[1])):
         fenced, after = sy.unscripted(brackets)
         whole, arguments = stretch(head, fenced), [piece(at, part) for part in sy.listed(fenced.parts[0])]
@@ -217,6 +220,15 @@ def _without_variable(at: Context, term: sy.Term, place: int, order: int) -> Rea
         raise at.refusal(r"say by which variable this is differentiated, as in \nabla_w", whole)
     value = Hessian(body, variables[0]) if order == 2 else Derivative(body, variables[0])
     return with_scripts(at, Piece(value, whole), after), stop
+
+
+def _parameter_of(at: Context, function: Syntax) -> Symbol | None:
+    """The θ of ∇f_θ(x), which may be the variable that is meant."""
+    subscript = sy.script_of(function, "_")
+    value = at.scope.values.get(at.key(subscript) or "") if isinstance(subscript, Name) else None
+    if isinstance(value, Symbol) and not value.integer and at.might(f"∇ is by {value.name}", "convention"):
+        return value
+    return None
 
 
 def _partial(at: Context, body: Piece, variables: Sequence[Syntax], place: Syntax) -> Expr:

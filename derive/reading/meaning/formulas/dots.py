@@ -66,9 +66,27 @@ def _falling(at: Context, node: sy.Term) -> Progression | None:
     return Progression(index, index, last, firsts[0])
 
 
+def _powers(at: Context, node: sy.Sum) -> Progression | None:
+    """The terms of 1 + x + x² + ⋯ and I + βA + β²A² + ⋯."""
+    *terms, dots = node.items
+    letter = next((letter for letter in "kjilm" if letter not in sy.keys_in(node) and not at.scope.has(letter)), "")
+    if len(terms) < 3 or not letter or not set(node.signs) <= {"", "+"}:
+        return None
+    index, last = Name(dots.start, dots.end, letter, letter), str(len(terms) - 1)
+
+    def general(part: Syntax) -> Syntax:
+        return index if sy.flat(part) == last else sy.with_parts(part, [general(each) for each in part.parts])
+
+    body, counts = general(terms[-1]), [sy.Numeral(dots.start, dots.end, str(k)) for k in range(len(terms))]
+    written = ["1" if sy.flat(terms[0]) == "I" else _tidy(terms[0]), *map(_tidy, terms[1:])]
+    if written != [_tidy(sy.replaced(body, letter, count)) for count in counts]:
+        return None
+    return Progression(body, index, counts[0], sy.Mark(dots.start, dots.end, "∞"))
+
+
 def _tidy(term: Syntax) -> str:
     """Nobody writes the x⁰ or the power of x¹."""
-    return re.sub(r"(?:\\[a-z]+|[a-z])\^\{0\}|\^\{1\}", "", sy.flat(term)) or "1"
+    return re.sub(r"(?:\\[a-z]+|[a-zA-Z])\^\{0\}|\^\{1\}", "", sy.flat(term)) or "1"
 
 
 def sum_without_dots(at: Context, node: sy.Sum) -> Syntax | None:
@@ -77,6 +95,8 @@ def sum_without_dots(at: Context, node: sy.Sum) -> Syntax | None:
     if len(places) != 1:
         return None
     dots = places[0]
+    if sy.is_mark(node.items[-1], "…"):
+        return _over_index(node, _powers(at, node))
     if isinstance(joined := node.items[dots], sy.Term):
         items = (*node.items[:dots], joined.items[0], joined.cut(1), *node.items[dots + 1 :])
         node = replace(node, items=items, signs=(*node.signs[: dots + 1], *node.signs[dots:]))

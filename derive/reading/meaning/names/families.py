@@ -52,7 +52,8 @@ def member(at: Context, family: Definition | Rows, indices: Sequence[Expr], plac
         return called(at, family, indices, (), place)
     matrix = at.solved(family.matrix)
     matrix = matrix.T if family.transposed else matrix
-    return Named(family.spelling, tuple(indices), (), matrix * Basis(matrix.shape.cols, indices[0]))
+    column = matrix * Basis(matrix.shape.cols, indices[0])
+    return Named(family.spelling, tuple(indices), (), column.T if family.are_written_as_rows else column)
 
 
 def capital_of(key: str) -> str:
@@ -62,7 +63,7 @@ def capital_of(key: str) -> str:
     return before + ("\\" + letter[1:].capitalize() if letter[0] == "\\" else letter.upper()) + after + sign + label
 
 
-def declare_rows(at: Context, name: Name, length: Size | None, count: Size | None) -> None:
+def declare_rows(at: Context, name: Name, length: Size | None, count: Size | None, *, as_rows: bool = False) -> None:
     """Take the vectors xᵢ for the rows of X, or for its columns where only those have the declared length.
 
     Data points are rows. Other letters go by how they are used, as in Σⱼ xⱼaⱼ and UUᵀ = Σᵢ uᵢuᵢᵀ.
@@ -83,7 +84,7 @@ def declare_rows(at: Context, name: Name, length: Size | None, count: Size | Non
     if count:
         sizes.unify(matrix.shape[not transposed], count)
     assert isinstance(matrix, Symbol)
-    rows = at.scope.families[key_of(name), 1] = Rows(name.spelling, matrix, transposed)
+    rows = at.scope.families[key_of(name), 1] = Rows(name.spelling, matrix, transposed, as_rows)
     at.scope.assumed.append(member(at, rows, [integer_symbol("i")], name))
 
 

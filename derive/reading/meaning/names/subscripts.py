@@ -59,6 +59,8 @@ def named(at: Context, name: Name, scripts: Scripts) -> tuple[Expr, Scripts]:
         name, scripts = decorated(name, [prime]), without(scripts, prime)
     if scripts and sy.flat(scripts[0].argument) == "0" and any(d.name.key == name.key for d in at.defining):
         return looked_up(at, decorated(name, scripts[:1])), scripts[1:]
+    if any(d.name.key == name.key and not d.indices for d in at.defining) and (one := picked_member(at, name, scripts)):
+        return one
     if own := _entry_of_named(at, name, scripts) or _own_name(at, name, scripts):
         return own
     if _has_scalar_namesake(at, name):

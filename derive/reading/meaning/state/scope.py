@@ -41,6 +41,7 @@ class Rows(NamedTuple):
     spelling: str
     matrix: Symbol
     transposed: bool
+    are_written_as_rows: bool = False
 
 
 @dataclass
