@@ -151,6 +151,8 @@ class _Builder(Transformer[Any, Syntax]):
         _, text, start, end, font = children[0]
         if font == r"\mathcal":
             return sy.Name(start, end, f"{font}{{{text}}}", f"{font}{{{text}}}")
+        if (text, font) == ("d", "upright"):
+            return sy.Name(start, end, text, sy.UPRIGHT_D)
         key = "\\" + GREEK[text[1:]] if text[1:] in GREEK and text[0] == "\\" else text
         if font in BOLD_FONTS:
             return sy.Name(start, end, key, f"{font}{{{text}}}", True)

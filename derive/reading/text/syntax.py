@@ -7,6 +7,9 @@ from typing import Literal, NamedTuple
 
 type Dialect = Literal["latex", "keyboard", "matlab"]
 
+UPRIGHT_D = r"\mathrm{d}"
+"""A differential, even where d is also a size."""
+
 
 @dataclass(slots=True, eq=False)
 class Syntax:

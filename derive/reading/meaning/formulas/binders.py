@@ -142,6 +142,8 @@ def _limited(
 ) -> list[_Counter]:
     """The counters so far, with what `i = 1`, `j ≠ i` or `1 ≤ i < j ≤ n` adds to them."""
     signs, items = part.signs[1:], part.items
+    if len(signs) == 1 and isinstance(index := sy.script_of(items[0], "_"), Name) and at.key(index) is None:
+        return [*earlier, _Counter(index, None, upper, condition=part)]
     if signs == ("=",):
         shared = [counter._replace(lower=counter.lower or items[1]) for counter in earlier]
         return [*shared, _Counter(_index_name(at, items[0]), items[1], upper)]

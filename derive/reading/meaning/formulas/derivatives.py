@@ -13,6 +13,7 @@ from derive.expr import (
     Named,
     Symbol,
     Transpose,
+    substitute,
 )
 from derive.reading import limits
 from derive.reading.meaning.formulas import calls
@@ -22,8 +23,8 @@ from derive.reading.meaning.formulas.variables import derivative_by
 from derive.reading.meaning.names.counters import is_label
 from derive.reading.meaning.names.scripts import with_scripts
 from derive.reading.meaning.state.context import Context
-from derive.reading.meaning.state.fitting import Piece, piece, stretch
-from derive.reading.meaning.state.scope import Signature
+from derive.reading.meaning.state.fitting import Piece, alike, piece, stretch
+from derive.reading.meaning.state.scope import Definition, Signature
 from derive.reading.names import python_name
 from derive.reading.text import syntax as sy
 from derive.reading.text.syntax import Name, Syntax, is_transposition
@@ -135,7 +136,7 @@ def is_operator(node: Syntax) -> bool:
 def reach(at: Context, term: sy.Term, place: int) -> Reach | None:
     head = term.items[place]
     if not is_operator(head):
-        return None
+        return _at_arguments(at, term, place) if isinstance(head, sy.Command) else None
     if place + 1 == len(term.items) or term.signs[place + 1]:
         raise at.refusal("something must follow this derivative", head)
     quotient, subscript = _as_quotient(head), sy.script_of(head, "_")
@@ -155,6 +156,25 @@ def reach(at: Context, term: sy.Term, place: int) -> Reach | None:
     body = _differentiated(at, operand, variables[0])
     value = _partial(at, body, variables, whole) if quotient else _laid_out(at, body, variables)
     return with_scripts(at, Piece(value, whole), after), stop
+
+
+def _at_arguments(at: Context, term: sy.Term, place: int) -> Reach | None:
+    """∂g/∂x (a, b) is the derivative of the function g, at that point."""
+    body, brackets = differentiated_in(term.items[place]), brackets_after(term, place)
+    function = at.scope.functions.get(at.key(body) or "") if isinstance(body, Name) else None
+    if not isinstance(function, Definition) or not isinstance(brackets, sy.Fenced) or brackets.fence != "(":
+        return None
+    written = sy.listed(brackets.body)
+    is_factor = len(written) == 1 and isinstance(written[0], sy.Series)
+    if len(written) != len(function.parameters) or (is_factor and not at.might("brackets hold a point", "convention")):
+        return None
+    value, points = at.solved(at.read(term.items[place])), {}
+    for name, part in zip(function.parameters, written, strict=True):
+        variable, point = at.solved(at.read(name)), piece(at, part)
+        if not isinstance(variable, Symbol):
+            raise at.refusal(f"{name.spelling} is not a variable", part)
+        points[variable] = at.solved(alike(at, [Piece(variable, name), point], "one is no value of the other")[1])
+    return substitute(value, points), place + 2
 
 
 def _with_variable_below(at: Context, term: sy.Term, place: int) -> sy.Term | None:

@@ -6,14 +6,12 @@ from derive.reading.meaning.formulas import calls
 from derive.reading.meaning.formulas.reaching import Reach
 from derive.reading.meaning.state.context import Context
 from derive.reading.text import syntax as sy
-from derive.reading.text.syntax import Name, Syntax, is_transposition
-
-_D = r"\mathrm{d}"
+from derive.reading.text.syntax import UPRIGHT_D, Name, Syntax, is_transposition
 
 
 def reach(at: Context, term: sy.Term, place: int) -> Reach | None:
     head = term.items[place]
-    if not (isinstance(head, Name) and head.key == "d" and at.key(head) is None):
+    if not (isinstance(head, Name) and head.key == "d" and (head.spelling == UPRIGHT_D or at.key(head) is None)):
         return None
     operands = at.usage().differentials
     if all(_is_variable(at, operand) for operand in operands):
@@ -28,7 +26,7 @@ def reach(at: Context, term: sy.Term, place: int) -> Reach | None:
         raise at.refusal("nothing shows which symbols vary; write the differential of one, as in dX", head)
     time = unused_like(Symbol("t", SCALAR, False), body, *steps)
     moved = substitute(body, {variable: variable + time * step for variable, step in steps.items()})
-    return Named(_D, (), (body,), At(Derivative(moved, time), time, ZERO)), stop
+    return Named(UPRIGHT_D, (), (body,), At(Derivative(moved, time), time, ZERO)), stop
 
 
 def _untransposed(node: Syntax) -> Syntax:
@@ -42,5 +40,5 @@ def _is_variable(at: Context, operand: Syntax) -> bool:
 
 
 def _step(at: Context, variable: Symbol) -> Expr:
-    name = f"{_D}{variable.name}"
+    name = f"{UPRIGHT_D}{variable.name}"
     return at.solved(at.scope.values.setdefault(name, Symbol(name, variable.shape, False)))

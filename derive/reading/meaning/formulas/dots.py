@@ -31,6 +31,9 @@ def progression(at: Context, node: sy.Series) -> Progression | None:
     index = Name(dots.start, dots.end, letter, letter)
     ends: list[tuple[Syntax, Syntax]] = []
     body = _general(firsts[-1], last, index, ends)
+    if len({tuple(map(sy.flat, pair)) for pair in ends}) > 1 and isinstance(end := ends[0][1], Name):
+        # The x of θ₁x has lost its exponent, so the pattern is taken from the last term.
+        body, ends = sy.replaced(last, end.key, index), ends[:1]
     if not letter or len({tuple(map(sy.flat, pair)) for pair in ends}) != 1:
         return None
     before, upper = sy.flat(ends[0][0]), ends[0][1]

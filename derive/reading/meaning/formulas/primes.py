@@ -76,6 +76,8 @@ def primed(at: Context, function: Function, order: int, arguments: Sequence[Piec
     try:
         slope = derivative_at(at, function, order, [Piece(entry, place)], place)
     except IllFormed:
+        if shape.is_column and order == 1 and at.shape(function(arguments, place)).is_column:
+            return derivative_at(at, function, order, arguments, place)
         raise at.refusal(r"a prime needs a function of a scalar; for a gradient write \nabla", place) from None
     if at.shape(function(arguments, place)) != shape:
         raise at.refusal(r"a prime needs a function of a scalar; for a gradient write \nabla", place)

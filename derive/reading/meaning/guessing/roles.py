@@ -10,14 +10,12 @@ from derive.reading.text.syntax import Name, Syntax, is_transposition
 
 def after_each_d(nodes: Sequence[Syntax]) -> list[Syntax]:
     """What follows each d, where there are several and each stands before something."""
-    count = sum(isinstance(node, Name) and node.key == "d" for node in nodes)
+    letters = [node for node in nodes if isinstance(node, Name) and node.key == "d"]
+    signs = {node for node in letters if node.spelling == sy.UPRIGHT_D} or set(letters)
+    count, plain = len(signs), {node for node in signs if not node.bold}
     terms = (node for node in nodes if count > 1 and isinstance(node, sy.Term))
     triples = (triple for term in terms for triple in zip(term.items, term.signs[1:], term.items[1:], strict=False))
-    following = [
-        right
-        for left, sign, right in triples
-        if not sign and sy.flat(left) == "d" and isinstance(left, Name) and not left.bold
-    ]
+    following = [right for left, sign, right in triples if not sign and left in plain]
     return following if len(following) == count else []
 
 
