@@ -25,6 +25,11 @@ def ours(row):
     return derive.check(row["claim"], row["given"])
 
 
+def message(verdict):
+    """A counterexample is made small only when it is read."""
+    return verdict.message
+
+
 def main():
     logging.disable()
     timed = rows("claims.jsonl", "traps.jsonl")
@@ -35,7 +40,10 @@ def main():
         ours(row)
     times = [seconds(ours, row) for row in timed]
     print(f"{len(timed)} claims: {spread(times)}")
-    print(f"  {dict(Counter(ours(row).status for row in timed))}")
+    verdicts = [ours(row) for row in timed]
+    print(f"  {dict(Counter(verdict.status for verdict in verdicts))}")
+    showing = [seconds(message, verdict) for verdict in verdicts if verdict.status == "refuted"]
+    print(f"  to show a small counterexample takes more: {spread(showing)}")
 
     for row in others:
         peer(row)
