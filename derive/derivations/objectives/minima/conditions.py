@@ -10,6 +10,9 @@ from derive.derivations.objectives.problem.problem import Problem
 from derive.derivations.objectives.textbook.stationary import Solved
 from derive.expr import Claim, Expr, Relation
 
+MOST_POSITIVE_SYMBOLS = 20
+"""Each takes a proof of its own, to see whether it can be left out."""
+
 
 def needs_of(problem: Problem, solved: Solved, values: Minimiser) -> list[Condition]:
     """`values` are the final ones of all the unknowns."""
@@ -48,7 +51,7 @@ def positive_symbols(problem: Problem, needed: Sequence[Relation]) -> list[Relat
     def suffice(some: Sequence[Relation]) -> bool:
         return all(problem.proves(claim, *some) for claim in needed)
 
-    if not suffice(facts):
+    if len(facts) > MOST_POSITIVE_SYMBOLS or not suffice(facts):
         return []
     for fact in list(facts):
         fewer = [other for other in facts if other is not fact]

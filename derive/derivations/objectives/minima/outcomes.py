@@ -40,7 +40,7 @@ def write_without_convexity(problem: Problem, curvature: Curvature, equation: Li
         f"Convexity was not shown. Where ${f}$ is not convex, it has no minimum: it falls without bound, "
         "and a stationary point is a saddle or a maximum."
     )
-    if equation is None or not all(side.symbols for side in equation.coefficients):
+    if equation is None or problem.allowance.is_tight or not all(side.symbols for side in equation.coefficients):
         return
     sides = [problem.tidy(-equation.left if equation.scale.number < 0 else equation.left), equation.right]
     sides += [base for base, _ in equation.scale.scalars]
