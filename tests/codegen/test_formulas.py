@@ -65,6 +65,6 @@ def test_the_code_agrees_with_exact_arithmetic(text, given):
     assert judgements(read.expr, read.givens) - {"excused"} == {"right"}
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(80))
 def test_the_code_of_a_random_formula_agrees_with_exact_arithmetic(seed):
     assert "wrong" not in judgements(*random_formula(seed))

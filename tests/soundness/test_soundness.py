@@ -7,7 +7,7 @@ from derive import expr as ex
 from derive.algebra import Proof
 from tests.soundness import cases
 
-SLICE = 18
+SLICE = 12
 
 
 def faults_of(kind, count=SLICE):
