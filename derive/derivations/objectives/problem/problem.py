@@ -183,13 +183,15 @@ class Problem:
         step = self.board.step(shown, reason, assuming=list(dict.fromkeys(texts)))
         self.allowance.charge(step.status)
         if step.status in ("undecided", "unreadable"):
-            self._require_a_value()
+            self._require_a_value(known="" if assuming else step.message)
 
-    def _require_a_value(self) -> None:
-        """Under givens that conflict, every further step would fail too."""
-        verdict = check(latex(Relation("=", self.f, self.f)), self.board.given)
-        if not verdict:
-            raise DeriveError(f"nothing can be verified about this objective: {verdict.message}")
+    def _require_a_value(self, known: str) -> None:
+        """Under givens that conflict, every further step would fail too. A step's own search may have shown that."""
+        if not known.startswith("no sample met the givens:"):
+            if verdict := check(latex(Relation("=", self.f, self.f)), self.board.given):
+                return
+            known = verdict.message
+        raise DeriveError(f"nothing can be verified about this objective: {known}")
 
     def _as_given(self, condition: Condition) -> str:
         if isinstance(condition, FullRank):
